@@ -1,0 +1,16 @@
+# A small working domain: switching lights. Change it into your own, and run `damhwa domain check` as you go.
+name: lights
+
+speech_acts: [greeting, opening, expressive, request, response, ask-ref, ask-if, confirm, reject, accept, inform]
+
+# TABLE-OPERATION or TABLE-OPERATION-FIELD, and `none` for every other subject.
+concepts: [light-on, light-on-room, light-off, light-off-room, none]
+
+# Each entity type with its kind: date, time, name (an open list) or value (a closed one).
+entities: {room: name, time: time}
+
+# The lists of what people say before and after a phrasing.
+speech: {before: lead_in}
+
+# A sentence or two of typical words, which Whisper reads before it listens.
+whisper_prompt: 거실 불 켜 줘. 안방 전등 꺼 줄래?

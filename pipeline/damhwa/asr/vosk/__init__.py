@@ -1,0 +1,1 @@
+"""Vosk: its decoder and acoustic model, with the stock graph or one compiled from a domain."""

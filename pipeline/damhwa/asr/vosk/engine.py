@@ -1,0 +1,109 @@
+"""The two Vosk recognizers."""
+
+import json
+import logging
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from damhwa.asr import GENERAL, N_BEST, Steering, distinct
+from damhwa.asr.vosk.folder import build_folder, copy_stock
+from damhwa.asr.vosk.language import Language
+from damhwa.asr.vosk.tokens import to_text
+from damhwa.audio import RATE, Samples
+from damhwa.dialogue import Hypothesis
+from damhwa.downloads import vosk_folder
+from damhwa.errors import ModelError
+from damhwa.korean.morphemes import kiwi
+from damhwa.korean.numbers import write_digits
+from damhwa.storage import ascii_path, built_once, cache_folder, digest, file_digest
+
+log = logging.getLogger(__name__)
+
+_GRAPH_LAYOUT = 1
+"""Raised whenever the same language model would compile or decode differently."""
+_ALTERNATIVES = 2 * N_BEST  # many differ only in their spacing
+_LEVEL = 0.5
+
+
+def _load(folder: Path) -> Any:
+    import vosk
+
+    vosk.SetLogLevel(-2)
+    try:
+        with ascii_path(folder) as name:
+            return vosk.Model(name)
+    except Exception as error:  # Vosk raises a bare Exception
+        raise ModelError(f"Vosk cannot load the model in {folder}") from error
+
+
+def _recognizer(model: Any) -> Any:
+    import vosk
+
+    recognizer = vosk.KaldiRecognizer(model, RATE)
+    recognizer.SetMaxAlternatives(_ALTERNATIVES)
+    return recognizer
+
+
+def _decode(recognizer: Any, samples: Samples) -> list[tuple[str, float]]:
+    # Seeded dither, since digital silence has no logarithm.
+    sound = samples * (_LEVEL * 32767) + np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    recognizer.AcceptWaveform(sound.astype("<i2").tobytes())
+    alternatives = json.loads(recognizer.FinalResult()).get("alternatives", [])
+    return [(alternative["text"], round(alternative["confidence"], 3)) for alternative in alternatives]
+
+
+class TunedVosk:
+    """Vosk with graphs compiled from a model's language file, each when it is first needed."""
+
+    def __init__(self, language_file: Path, states: Sequence[str], names: Mapping[str, Sequence[str]] | None = None) -> None:
+        self._stock, self._language_file, self._states, self._names = vosk_folder(), language_file, states, names
+        self._models: dict[str, Any] = {}
+
+    def _build(self, state: str, folder: Path) -> None:
+        log.info("Compiling Vosk's %s graph%s", state, " with your names" if self._names else "; this happens once")
+        with np.load(self._language_file) as arrays:
+            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, folder)
+
+    def model(self, state: str = GENERAL) -> Any:
+        state = state if state in self._states else GENERAL
+        if state not in self._models:
+            if self._names:
+                # Personal words stay out of the cache.
+                with tempfile.TemporaryDirectory() as scratch:
+                    self._build(state, Path(scratch))
+                    self._models[state] = _load(Path(scratch))
+            else:
+                name = digest(file_digest(self._language_file), state, _GRAPH_LAYOUT)
+                self._models[state] = _load(built_once(cache_folder("graphs") / name, lambda folder: self._build(state, folder)))
+        return self._models[state]
+
+    def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
+        # A new recognizer knows nothing of earlier clips, and with a static graph it costs next to nothing.
+        found = _decode(_recognizer(self.model(steering.state)), samples)
+        seconds = len(samples) / RATE
+        return distinct(
+            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round(score / seconds, 3)}) for tokens, score in found
+        )
+
+
+class StockVosk:
+    """The baseline: the publisher's graph and beams, with one recognizer reused as its documentation advises."""
+
+    def __init__(self) -> None:
+        copy = built_once(cache_folder("graphs") / f"stock-{_GRAPH_LAYOUT}", partial(copy_stock, vosk_folder()))
+        self._recognizer = _recognizer(_load(copy))
+
+    def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
+        found = _decode(self._recognizer, samples)
+        return distinct(Hypothesis(_written(tokens), score, "vosk-stock") for tokens, score in found)
+
+
+def _written(tokens: str) -> str:
+    """The stock graph gives loose morphemes, and numbers such as [3] and (백)."""
+    return write_digits(kiwi().space(re.sub(r"<\w+>|[\[\]()]", "", tokens).strip(), reset_whitespace=True))

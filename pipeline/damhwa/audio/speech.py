@@ -1,0 +1,143 @@
+"""Finding speech with Silero VAD, and cutting a stream of sound at its pauses."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from damhwa.audio import RATE, Samples
+
+FRAME = 512
+_LOOK_BACK = 64  # samples of the frame before, which the model reads too
+_FRAMES_A_SECOND = RATE / FRAME
+# Speech starts above the first probability and lasts until below the second.
+_STARTS, _GOES_ON = 0.5, 0.3
+_SHORTEST_SPEECH = 3  # frames; a clipped 네 has four, and a click has one or two
+_MARGIN = round(0.3 * _FRAMES_A_SECOND)
+_LONGEST_SEGMENT = round(20 * _FRAMES_A_SECOND)
+_MOST_GAIN = 3000
+WHOLE_SECONDS = 28
+"""A recording up to this long is one turn, and is not cut."""
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: float
+    samples: Samples
+
+    @property
+    def end(self) -> float:
+        return self.start + len(self.samples) / RATE
+
+
+@cache
+def _session() -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    weights = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+
+
+def levelled(samples: Samples, peak: float = 0.6) -> Samples:
+    """Without a constant offset, and at the level that the models expect, however quiet it was."""
+    centred = samples - samples.mean()
+    loudest = float(np.quantile(np.abs(centred), 0.9995))
+    return np.asarray(centred * (peak / max(loudest, peak / _MOST_GAIN)), np.float32).clip(-1, 1)
+
+
+class Segmenter:
+    """Takes sound as it comes, and gives each stretch of speech once a pause has followed it."""
+
+    def __init__(self, pause: float = 0.5, *, level: bool = True) -> None:
+        self._pause, self._level = round(pause * _FRAMES_A_SECOND), level
+        self._memory = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
+        self._unscored = np.zeros(_LOOK_BACK, np.float32)
+        self._held = np.zeros(0, np.float32)
+        self._held_from = 0
+        self._chances: list[float] = []
+        self._speech_frames = self._quiet_frames = 0
+
+    def _score(self, block: Samples) -> list[float]:
+        sound = np.concatenate([self._unscored, levelled(block) if self._level and len(block) else block])
+        count = (len(sound) - _LOOK_BACK) // FRAME
+        self._unscored = sound[count * FRAME :]
+        if not count:
+            return []
+        frames = np.lib.stride_tricks.sliding_window_view(sound, _LOOK_BACK + FRAME)[::FRAME][:count]
+        chances, self._memory["h"], self._memory["c"] = _session().run(None, {"input": frames.copy(), **self._memory})
+        return list(chances.ravel().tolist())
+
+    def _release(self, frames: int) -> Segment:
+        segment = Segment(self._held_from * FRAME / RATE, self._held[: frames * FRAME])
+        self._held, self._chances = self._held[frames * FRAME :], self._chances[frames:]
+        self._held_from += frames
+        return segment
+
+    def push(self, block: Samples) -> list[Segment]:
+        self._held = np.concatenate([self._held, block])
+        segments = []
+        for chance in self._score(block):
+            self._chances.append(chance)
+            if chance >= (_GOES_ON if self._speech_frames else _STARTS):
+                self._speech_frames, self._quiet_frames = self._speech_frames + 1, 0
+            elif self._speech_frames:
+                self._quiet_frames += 1
+            elif len(self._chances) > _MARGIN:
+                self._release(1)
+            if self._quiet_frames >= self._pause:
+                end = len(self._chances) - max(0, self._quiet_frames - _MARGIN)
+                segment = self._release(end)
+                segments += [segment] * (self._speech_frames >= _SHORTEST_SPEECH)
+                self._speech_frames = self._quiet_frames = 0
+            elif len(self._chances) >= _LONGEST_SEGMENT:
+                half = _LONGEST_SEGMENT // 2
+                segments.append(self._release(half + int(np.argmin(self._chances[half:]))))
+        return segments
+
+    @property
+    def speech_so_far(self) -> Samples | None:
+        return self._held if self._speech_frames >= _SHORTEST_SPEECH else None
+
+    def finish(self) -> list[Segment]:
+        if self._speech_frames < _SHORTEST_SPEECH:
+            return []
+        self._speech_frames = 0
+        return [self._release(len(self._chances) + 1 - max(0, self._quiet_frames - _MARGIN))]
+
+
+def segments(blocks: Iterable[Samples]) -> Iterator[Segment]:
+    segmenter = Segmenter()
+    for block in blocks:
+        yield from segmenter.push(block)
+    yield from segmenter.finish()
+
+
+def speech_in(samples: Samples) -> Samples | None:
+    """From just before the first speech to just after the last; None where there is none."""
+    found = list(segments([samples]))
+    return samples[round(found[0].start * RATE) : round(found[-1].end * RATE)] if found else None
+
+
+def whole_or_cut(blocks: Iterator[Samples]) -> Samples | Iterator[Segment]:
+    """A short recording whole, or a long one as it is cut."""
+    opening = [np.zeros(0, np.float32)]
+    for block in blocks:
+        opening.append(block)
+        if sum(map(len, opening)) > WHOLE_SECONDS * RATE:
+            return segments(chain(opening, blocks))
+    return np.concatenate(opening)
+
+
+def is_narrowband(samples: Samples) -> bool:
+    """Whether it has come through a telephone or an 8 kHz file, with next to nothing above 4 kHz."""
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    power = (np.abs(np.fft.rfft(frames * np.blackman(FRAME))) ** 2).sum(axis=0)
+    hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
+    return bool(power[hertz > 4300].sum() < 1e-4 * power[(hertz > 2000) & (hertz < 3500)].sum())

@@ -1,0 +1,176 @@
+"""transcribe, understand, rerank and demo."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit
+
+from damhwa.cli import options
+from damhwa.cli.options import EngineName, RerankerName
+from damhwa.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from damhwa.batch import Batch
+    from damhwa.dialogue import Turn
+
+log = logging.getLogger(__name__)
+
+_MOST_PIPED_BYTES = 512 * 2**20
+
+
+def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as_json: bool) -> bool:
+    """Print and write the results as they come. Returns whether all went well."""
+    from damhwa.corpus.turn_files import json_line, write_turns
+
+    failures = 0
+
+    def shown() -> Iterable["Turn"]:
+        nonlocal failures
+        for result in results:
+            if result.status == "error":
+                failures += 1
+                log.error("%s", result.message)
+            if as_json:
+                print(json_line(result), flush=True)
+            elif not output and result.status != "error":
+                from damhwa.cli import display
+
+                (display.print_in_full if is_single and "#" not in result.id else display.print_line)(result)
+            yield result
+
+    if output:
+        write_turns(output, shown())
+        log.info("Wrote %s%s", output, f", with {failures} failed" if failures else "")
+    else:
+        for _ in shown():
+            pass
+    return not failures
+
+
+def _run(batch: "Batch", rows: Sequence["Turn"], output: Path | None, as_json: bool, jobs: int | None = None) -> None:
+    from damhwa.journal import Journal
+
+    is_resumable = output and batch.mode == "transcribe"
+    journal = Journal(output.with_name(output.name + ".partial")) if output and is_resumable else None
+    try:
+        went_well = _show(batch.run(rows, jobs, journal), is_single=len(rows) == 1, output=output, as_json=as_json)
+    except KeyboardInterrupt:
+        if journal:
+            log.info("Stopped. What is finished is kept in %s; the same command goes on from there.", journal.path)
+        raise
+    if journal:
+        journal.path.unlink()
+    raise Exit(0 if went_well else 1)
+
+
+def _check(output: Path | None, *inputs: Path | None) -> None:
+    from damhwa.corpus.turn_files import check_output
+
+    if output:
+        check_output(output, filter(None, inputs))
+
+
+def transcribe(
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Audio or video files, folders, turn files, or - for standard input.")],
+    engine: options.Engine = EngineName.AUTO,
+    reranker: options.Reranker = RerankerName.DISCOURSE,
+    prompt: options.Prompt = None,
+    now: options.Now = None,
+    names: options.NamesFile = None,
+    model: options.ModelFolder = None,
+    output: options.Output = None,
+    as_json: options.Json = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Turn recordings into transcripts and semantic forms."""
+    from damhwa.batch import Batch, Recipe
+    from damhwa.dialogue import Turn
+    from damhwa.inputs import gather_rows
+
+    _check(output, names, *inputs)
+    batch = Batch("transcribe", Recipe(model, engine.value, reranker.value, names), prompt, options.read_now(now))
+    if Path("-") in inputs:
+        if len(inputs) > 1:
+            raise UsageError("standard input cannot be mixed with other inputs")
+        # Held in memory, because some formats need seeking and audio is never written to disk.
+        if len(piped := sys.stdin.buffer.read(_MOST_PIPED_BYTES + 1)) > _MOST_PIPED_BYTES:
+            raise InputError("standard input is larger than the limit of 512 MiB; name a file instead")
+        results = (result for _, result in batch.dialogue([Turn(id="stdin")], io.BytesIO(piped)))
+        raise Exit(0 if _show(results, is_single=True, output=output, as_json=as_json) else 1)
+    rows = gather_rows(inputs)
+    if output and output.suffix.lower() in (".srt", ".vtt") and len({row.audio for row in rows if row.audio}) > 1:
+        raise UsageError("subtitles are for one recording at a time")
+    _run(batch, rows, output, as_json, jobs)
+
+
+def understand(
+    text: Annotated[str, Argument(metavar="INPUT", help="A sentence, or a turn file.")],
+    prompt: options.Prompt = None,
+    now: options.Now = None,
+    names: options.NamesFile = None,
+    model: options.ModelFolder = None,
+    output: options.Output = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the semantic form of text."""
+    from damhwa.batch import Batch, Recipe
+    from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_turns
+    from damhwa.dialogue import Turn
+
+    is_file = os.path.isfile(text) or text.lower().endswith(TURN_FILE_SUFFIXES)
+    _check(output, names, Path(text) if is_file else None)
+    batch = Batch("understand", Recipe(model, names=names), prompt, options.read_now(now))
+    _run(batch, read_turns(text) if is_file else [Turn(id="1", text=text)], output, as_json)
+
+
+def rerank(
+    file: Annotated[Path, Argument(help="A turn file whose user rows have hypotheses.")],
+    reranker: options.Reranker = RerankerName.DISCOURSE,
+    prompt: options.Prompt = None,
+    now: options.Now = None,
+    names: options.NamesFile = None,
+    model: options.ModelFolder = None,
+    output: options.Output = None,
+    as_json: options.Json = False,
+) -> None:
+    """Choose among any recognizer's hypotheses."""
+    from damhwa.batch import Batch, Recipe
+    from damhwa.corpus.turn_files import read_turns
+
+    _check(output, names, file)
+    _run(Batch("rerank", Recipe(model, reranker=reranker.value, names=names), prompt, options.read_now(now)), read_turns(file), output, as_json)
+
+
+def demo(engine: options.Engine = EngineName.AUTO) -> None:
+    """Hear a sample dialogue, with and without its context."""
+    from dataclasses import replace
+
+    from damhwa.audio.reading import read
+    from damhwa.cli import display
+    from damhwa.corpus.turn_files import read_turns
+    from damhwa.engines import Clip
+    from damhwa.korean.text import letters
+    from damhwa.pipeline import Pipeline
+    from damhwa.resources import SAMPLES
+
+    pipeline = Pipeline.load(engine=engine.value)
+    conversation, corrected = pipeline.conversation(), 0
+    display.console.print("A sample dialogue in a synthetic voice, heard with and without the turns before.\n")
+    for row in read_turns(SAMPLES / "turns.jsonl"):
+        conversation.follow(row)
+        if not row.audio:
+            display.console.print(f"system  {row.text}  ({row.extra['english']})", style="dim")
+            continue
+        clip = Clip(read(row.audio))
+        alone, result = replace(pipeline, reranker="context-free").conversation().hear(clip), conversation.hear(clip)
+        display.console.print(f"user    {result.text}  ({row.extra['english']})", style="bold")
+        display.console.print(f"        {display.meaning(result)}  [{result.engine}, confidence {result.confidence:.2f}]")
+        if letters(alone.text or "") != letters(row.text or "") == letters(result.text or ""):
+            corrected += 1
+            display.console.print(f"        corrected by context; without it: {alone.text}  {display.meaning(alone)}", style="green")
+    display.console.print(f"\nContext corrected the words of {corrected} turn{'s' * (corrected != 1)}.")

@@ -1,0 +1,1 @@
+"""Domains, generated dialogues, turn files and corpus runs."""

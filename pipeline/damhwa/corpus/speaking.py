@@ -1,0 +1,91 @@
+"""User turns spoken by TTS voices."""
+
+import logging
+import random
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from damhwa.dialogue import Turn
+from damhwa.errors import VoiceError
+from damhwa.korean.text import letters
+from damhwa.progress import progress
+from damhwa.storage import replacing
+from damhwa.tts import Voice
+from damhwa.tts.choice import VoiceChoice
+from damhwa.tts.clips import cached_clip, clip_name
+from damhwa.workers import Workers
+
+log = logging.getLogger(__name__)
+
+RATES = (0.9, 1.0, 1.0, 1.1)
+_TRIES = 2
+_MOST_FAILURES_IN_A_ROW = 5
+
+
+@dataclass(frozen=True)
+class _Clip:
+    voice: VoiceChoice
+    text: str
+    speaker: str
+    rate: float
+
+
+@cache
+def _opened(choice: VoiceChoice) -> Voice:
+    return choice.open()
+
+
+def _speak(clip: _Clip) -> bytes | VoiceError:
+    """The clip's file, rather than its path: a Dask worker may be on another machine."""
+    for _ in range(_TRIES):
+        try:
+            return cached_clip(_opened(clip.voice), clip.text, clip.speaker, clip.rate).read_bytes()
+        except VoiceError as error:
+            failure = error
+    return failure
+
+
+def speak(
+    turns: Sequence[Turn], voices: Sequence[VoiceChoice], folder: Path, workers: Workers, rates: Sequence[float] = RATES, seed: int = 0
+) -> list[Turn]:
+    """Give each user turn without audio a clip in `folder`. One that cannot be spoken gets an error status.
+
+    A dialogue keeps one speaker. The first voice speaks the whole test split, with speakers that training never hears.
+    """
+    clips: dict[Path, _Clip] = {}
+    spoken = list(turns)
+    for choice in voices:
+        with closing(choice.open()) as voice:
+            for index, turn in enumerate(turns):
+                text = turn.spoken or turn.text
+                if turn.speaker != "user" or turn.audio or not text or not letters(text):
+                    continue
+                dice, is_test = random.Random(f"{seed}/{turn.dialogue or turn.id}"), turn.split == "test"
+                if choice is (voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]):
+                    clip = _Clip(choice, text, dice.choice(voice.speakers(is_test)), dice.choice(rates))
+                    path = folder / clip_name(voice, text, clip.speaker, clip.rate)
+                    clips[path] = clip
+                    spoken[index] = replace(turn, audio=path, voice=f"{voice.name}:{clip.speaker}", status=None, message=None)
+
+    missing = {clip: path for path, clip in clips.items() if not path.exists()}
+    failures: dict[Path | None, VoiceError] = {}
+    in_a_row = 0
+    with progress("Speaking", len(missing)) as bar:
+        for clip, sound in workers.map(_speak, missing):
+            in_a_row = in_a_row + 1 if isinstance(sound, VoiceError) else 0
+            if isinstance(sound, bytes):
+                with replacing(missing[clip]) as draft:
+                    draft.write_bytes(sound)
+            elif in_a_row == _MOST_FAILURES_IN_A_ROW:
+                raise sound
+            else:
+                log.warning("%s", sound)
+                failures[missing[clip]] = sound
+            bar.advance(1)
+    return [
+        replace(turn, audio=None, status="error", message=str(failures[turn.audio])) if turn.audio in failures else turn
+        for turn in spoken
+    ]

@@ -1,0 +1,1 @@
+"""Measuring: error counts, tables with intervals, and the report."""

@@ -1,0 +1,1 @@
+"""The Korean language: numbers, sounds, morphemes, dates and times."""

@@ -1,0 +1,40 @@
+"""Kiwi, loaded once and without the dictionaries that short turns do not need."""
+
+import threading
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+_loading = threading.Lock()
+
+
+class Morpheme(NamedTuple):
+    form: str
+    tag: str
+    start: int
+    end: int
+
+
+class Analysis(NamedTuple):
+    morphemes: tuple[Morpheme, ...]
+    score: float
+    """Kiwi's log score: how much the text reads like Korean."""
+
+
+@cache
+def _load() -> Any:
+    from kiwipiepy import Kiwi
+
+    loaded = Kiwi(num_workers=0, load_default_dict=False, load_typo_dict=False, load_multi_dict=False)
+    loaded.tokenize("준비")  # it finishes loading on first use
+    return loaded
+
+
+def kiwi() -> Any:
+    with _loading:
+        return _load()
+
+
+@lru_cache(maxsize=4096)
+def analyse(text: str) -> Analysis:
+    tokens, score = kiwi().analyze(text)[0]
+    return Analysis(tuple(Morpheme(token.form, token.tag.partition("-")[0], token.start, token.end) for token in tokens), score)

@@ -1,0 +1,91 @@
+"""Which engines hear a turn, and which of their texts wins."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from damhwa.asr import Steering
+from damhwa.context import Context
+from damhwa.dialogue import Hypothesis
+from damhwa.engines import ENGINES, Clip, Engines
+from damhwa.errors import UsageError
+from damhwa.model import Model, dialogue_state
+from damhwa.names import Names
+from damhwa.rerank.candidates import VOSK, WHISPER, all_candidates, heard_candidates, lists_by_family
+from damhwa.rerank.choice import RERANKERS, Choice, choose
+from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
+
+# Below this chance that Vosk's words are right, `auto` asks Whisper too. Higher is more accurate, and slower.
+VOSK_SUFFICES = 0.8
+# Below this, Vosk's words are only a fit to noise, unless Whisper hears words too.
+_MERE_NOISE = 0.02
+_MOST_PROMPT_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Listener:
+    model: Model
+    engines: Engines
+    engine: str = "auto"
+    reranker: str = DISCOURSE
+    names: Names = field(default_factory=Names)
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise UsageError(f"there is no engine {self.engine!r}; choose from {', '.join(ENGINES)}")
+        if self.reranker not in (*RERANKERS, *LEFT_OUT):
+            raise UsageError(f"there is no reranker {self.reranker!r}; choose from {', '.join(RERANKERS)}")
+
+    def _uses(self, group: str) -> bool:
+        return self.reranker in LEFT_OUT and group not in LEFT_OUT[self.reranker]
+
+    def choose(self, hypotheses: Sequence[Hypothesis], context: Context) -> Choice | None:
+        if not hypotheses:
+            return None
+        lists, settings = lists_by_family(hypotheses), self.model.settings
+        if self.reranker in LEFT_OUT:
+            earlier = context.earlier_attempts if self._uses("history") else ()
+            candidates = all_candidates(lists, earlier, self.names if self._uses("personal") else Names())
+        else:
+            candidates = heard_candidates(lists)
+        pool = self.model.describer.describe(lists, candidates, context, self.names)
+        return choose(pool, self.reranker, settings.pools[pool.kind], settings.model4)
+
+    def steering(self, context: Context) -> Steering:
+        if self.reranker not in LEFT_OUT or self.reranker == CONTEXT_FREE:
+            return Steering()
+        return steering_for(context, self.model.settings.kinds)
+
+    def hear(self, clip: Clip, context: Context) -> tuple[list[Hypothesis], Choice | None]:
+        """The lists that the engine setting calls for, and the choice from them."""
+        steering, engines = self.steering(context), self.engines
+        if clip.speech is None:
+            return [], None
+        if self.engine == "auto":
+            has_vosk = not (clip.is_narrowband and engines.has(WHISPER)) and engines.has(VOSK)
+            first = VOSK if has_vosk or not engines.has(WHISPER) else WHISPER
+        else:
+            first = self.engine
+        heard = engines.recognize(first, clip, steering)
+        choice = self.choose(heard, context)
+        if first != VOSK:
+            return heard, choice
+        # The rerankers that do not steer are compared on the same lists, so one of them decides for all.
+        judged = choice if self.reranker in LEFT_OUT else replace(self, reranker=CONTEXT_FREE).choose(heard, context)
+        sureness = judged.text_confidence if judged else 0
+        if self.engine == "auto" and sureness < VOSK_SUFFICES and engines.has(WHISPER):
+            words = _likely_names(self.names, judged)
+            if more := engines.recognize(WHISPER, clip, replace(steering, words=words)):
+                return [*more, *heard], self.choose([*more, *heard], context)
+            return (heard, choice) if sureness > _MERE_NOISE else ([], None)
+        return heard, choice
+
+
+def steering_for(context: Context, kinds: Mapping[str, str]) -> Steering:
+    before = context.prompt or (context.last_user.text if context.last_user else None)
+    return Steering(dialogue_state(context, kinds), "" if context.is_repeat else before or "")
+
+
+def _likely_names(names: Names, choice: Choice | None) -> tuple[str, ...]:
+    """Whisper's prompt has room for a few names: those that Vosk may have heard."""
+    texts = [candidate.text for candidate in choice.pool.candidates] if choice else []
+    return tuple(name for name in names.by_sound.values() if any(name in text for text in texts))[:_MOST_PROMPT_WORDS]

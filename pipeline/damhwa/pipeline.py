@@ -1,0 +1,63 @@
+"""The library's front door: audio, text or n-best lists in, results out."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from damhwa.audio import RATE
+from damhwa.audio.reading import Audio
+from damhwa.conversation import Conversation
+from damhwa.dialogue import Hypothesis, Turn
+from damhwa.engines import Engines
+from damhwa.korean.morphemes import kiwi
+from damhwa.listener import Listener
+from damhwa.model import Model
+from damhwa.names import Names
+from damhwa.rerank.ranker import DISCOURSE
+from damhwa.workers import cores
+
+NamesLike = Names | Mapping[str, Iterable[str]] | str | Path
+
+
+class Pipeline(Listener):
+    """Each call stands alone; `conversation` keeps a history. Use one pipeline from one thread at a time."""
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        *,
+        engine: str = "auto",
+        reranker: str = DISCOURSE,
+        names: NamesLike | None = None,
+        threads: int | None = None,
+    ) -> "Pipeline":
+        """`names` is a file, or words by entity type. The recognizers load when they are first needed."""
+        threading.Thread(target=kiwi).start()
+        loaded = Model.load(model)
+        if isinstance(names, str | Path):
+            names = Names.read(names, loaded.settings.kinds)
+        elif not isinstance(names, Names):
+            names = Names(names)
+        return cls(loaded, Engines(loaded, names, threads or min(4, cores())), engine, reranker, names)
+
+    def conversation(self, *, now: datetime | None = None, prompt: str | None = None) -> Conversation:
+        conversation = Conversation(self, now)
+        if prompt:
+            conversation.system(prompt)
+        return conversation
+
+    def transcribe(self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE) -> Turn:
+        """One turn: a path, an open file, or samples at `rate`. For long recordings there is `segments`."""
+        return self.conversation(now=now, prompt=prompt).transcribe(audio, rate=rate)
+
+    def segments(self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE) -> Iterator[Turn]:
+        """A recording of any length, streamed and cut at its pauses."""
+        return self.conversation(now=now, prompt=prompt).segments(audio, rate=rate)
+
+    def understand(self, text: str, *, prompt: str | None = None, now: datetime | None = None) -> Turn:
+        return self.conversation(now=now, prompt=prompt).understand(text)
+
+    def rerank(self, hypotheses: Sequence[Hypothesis | str], *, prompt: str | None = None, now: datetime | None = None) -> Turn:
+        return self.conversation(now=now, prompt=prompt).rerank(hypotheses)

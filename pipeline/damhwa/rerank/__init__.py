@@ -1,0 +1,1 @@
+"""Choosing among hypotheses: the paper's four models, and a learned ranker."""

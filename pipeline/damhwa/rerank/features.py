@@ -1,0 +1,169 @@
+"""What a ranker knows about each candidate."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from damhwa.context import Context
+from damhwa.dialogue import NO_CONCEPT, Entity, Hypothesis
+from damhwa.korean.morphemes import analyse
+from damhwa.korean.pronunciation import sounds
+from damhwa.korean.text import letters, spoken
+from damhwa.korean.when import resolve_date, resolve_time
+from damhwa.names import Names
+from damhwa.ngram import NGrams
+from damhwa.rerank.candidates import BOTH, EARLIER, OTHER, REPAIRED, SPLICED, VOSK, WHISPER, Candidate
+from damhwa.rerank.paper import TERMS
+from damhwa.slu.linear import log_softmax
+from damhwa.slu.understander import Reading, Understander
+
+GROUPS = {
+    "recognizer": ("vosk score", "vosk first", "whisper score", "whisper first", "given score", "given rank"),
+    "agreement": ("near vosk", "near whisper", "near sure vosk", "near sure whisper", "near given", "in both", "spliced"),
+    "language": ("domain wording", "domain wording, in domain", "korean wording", "length"),
+    "understanding": ("slu confidence", "other subject"),
+    "entities": ("valid values", "invalid values", "known names", "unknown names"),
+    "personal": ("listed names", "repaired", "repair distance"),
+    "paper": TERMS,
+    "state": ("fits the state", "has what was asked for"),
+    "history": ("mentioned entities", "echoes the dialogue", "near last attempt", "from last attempt"),
+}
+DISCOURSE_GROUPS = ("paper", "state", "history")
+FEATURES = tuple(name for names in GROUPS.values() for name in names)
+
+# How much of a log score's difference counts, when a list's scores are read as probabilities.
+_SHARPNESS = {VOSK: 0.5, WHISPER: 1.0, OTHER: 1.0}
+_UNLISTED_GAP = {VOSK: 10.0, WHISPER: 8.0, OTHER: 4.0}
+_FARTHEST = 12  # sounds; beyond this, texts are simply different
+_ANY_DAY = datetime(2024, 1, 1)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """One turn's candidates, understood and described."""
+
+    kind: str
+    candidates: list[Candidate]
+    readings: list[Reading]
+    features: np.ndarray
+    evidence: dict[str, float]
+    """About the turn as a whole, for the confidence."""
+
+    def column(self, name: str) -> np.ndarray:
+        return self.features[:, FEATURES.index(name)]
+
+    @property
+    def paper_terms(self) -> np.ndarray:
+        return np.column_stack([self.column(term) for term in TERMS])
+
+
+def _gaps(name: str, heard: Sequence[Hypothesis]) -> np.ndarray:
+    """Each score less the best. Another recognizer's scale is unknown, so its gaps are measured in its own spread."""
+    if any(hypothesis.score is None for hypothesis in heard) or len({hypothesis.engine for hypothesis in heard}) > 1:
+        return np.zeros(len(heard))
+    scores = np.array([hypothesis.score for hypothesis in heard], float)
+    gaps = scores - scores.max()
+    return np.asarray((gaps / (np.abs(gaps).mean() or 1) if name == OTHER else gaps).clip(-_UNLISTED_GAP[name]))
+
+
+def _distances(said: Sequence[str], heard: Sequence[Hypothesis]) -> np.ndarray:
+    others = [sounds(letters(hypothesis.text)) for hypothesis in heard]
+    return np.asarray(process.cdist(said, others, scorer=Levenshtein.distance), float)
+
+
+def _pairs_of_letters(text: str) -> set[str]:
+    return {text[at : at + 2] for at in range(len(text) - 1)}
+
+
+@lru_cache(maxsize=1024)
+def _has_value(kind: str, text: str) -> bool:
+    return (resolve_date if kind == "date" else resolve_time)(text, _ANY_DAY) is not None
+
+
+@dataclass(frozen=True)
+class Describer:
+    understander: Understander
+    wording: NGrams
+    """Over the letters of the domain's user turns."""
+    kinds: Mapping[str, str]
+
+    def _recognizers(self, lists: Mapping[str, list[Hypothesis]], candidates: Sequence[Candidate], evidence: dict[str, float]) -> dict[str, np.ndarray]:
+        columns: dict[str, np.ndarray] = {}
+        said = [sounds(candidate.heard_as) for candidate in candidates]
+        listed_by = np.zeros(len(candidates))
+        for name, heard in lists.items():
+            ranks = {letters(hypothesis.text): rank for rank, hypothesis in reversed(list(enumerate(heard)))}
+            rank = np.array([ranks.get(candidate.heard_as, len(heard)) for candidate in candidates])
+            gaps, title = _gaps(name, heard), "given" if name == OTHER else name
+            listed_by += rank < len(heard)
+            columns[f"{title} score"] = np.r_[gaps, -_UNLISTED_GAP[name]][rank]
+            chances = np.exp(log_softmax(_SHARPNESS[name] * gaps - (name == OTHER) * np.log1p(np.arange(len(heard)))))
+            distances = _distances(said, heard)
+            columns[f"near {title}"] = -distances.clip(max=_FARTHEST * 3) @ chances
+            if name == OTHER:
+                columns["given rank"] = -np.log1p(rank)
+                continue
+            mean = evidence[f"{name} mean"] = float(heard[0].extra["mean_score"])
+            sureness = np.exp(4 * mean) if name == WHISPER else 1 / (1 + np.exp(np.clip((35 - mean) / 8, -30, 30)))
+            columns[f"{name} first"] = rank == 0
+            columns[f"near sure {name}"] = -distances[:, 0].clip(max=_FARTHEST) * sureness
+        return columns | {"in both": listed_by == 2}
+
+    def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
+        values = [_has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in ("date", "time")]
+        others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in ("date", "time")]
+        known = [name in self.understander.entities.dictionary.types or name in names.dictionary.types for name in others]
+        return {
+            "valid values": sum(values),
+            "invalid values": len(values) - sum(values),
+            "known names": sum(known),
+            "unknown names": len(known) - sum(known),
+            "mentioned entities": sum(entity.key[1] in mentioned for entity in entities),
+            "has what was asked for": any(entity.type == asked for entity in entities),
+        }
+
+    def describe(self, lists: Mapping[str, list[Hypothesis]], candidates: list[Candidate], context: Context, names: Names) -> Pool:
+        personal = names.dictionary if names else None
+        readings = [self.understander.read(candidate.text, context, personal=personal) for candidate in candidates]
+        evidence: dict[str, float] = {}
+        columns = self._recognizers(lists, candidates, evidence)
+
+        texts = [candidate.letters for candidate in candidates]
+        scores, owner = self.wording.token_scores(texts)
+        wording, lengths = np.bincount(owner, scores), np.array([len(text) for text in texts])
+        # Speech on another subject must not be bent toward the domain's words.
+        evidence["wording"] = float((wording / (lengths + 1)).max())
+        columns["domain wording"], columns["length"] = wording, lengths
+        columns["domain wording, in domain"] = (wording - wording.max()) * np.exp(evidence["wording"] / 2)
+        if context.earlier_attempts:
+            distances = _distances([sounds(text) for text in texts], context.earlier_attempts[:5])
+            columns["near last attempt"] = -distances.clip(max=_FARTHEST).mean(axis=1)
+
+        mentioned = {entity.key[1] for entity in context.mentioned}
+        recent = _pairs_of_letters(letters(context.prompt)).union(*map(_pairs_of_letters, mentioned))
+        features = np.zeros((len(candidates), len(FEATURES)))
+        for row, (candidate, reading) in enumerate(zip(candidates, readings, strict=True)):
+            said = spoken(candidate.text).replace(" ", "")
+            listed = {at for _, start, end in names.dictionary.matches(said) for at in range(start, end)}
+            own = self._entities(reading.form.entities, names, mentioned, context.asked_field) | {
+                **dict(zip(TERMS, self.understander.priors.paper_terms(reading.form, context), strict=True)),
+                "korean wording": analyse(said).score,
+                "slu confidence": reading.text_score,
+                "other subject": reading.form.concept == NO_CONCEPT,
+                "fits the state": reading.fit,
+                "echoes the dialogue": len(_pairs_of_letters(texts[row]) & recent),
+                "from last attempt": candidate.origin == EARLIER,
+                "spliced": candidate.origin == SPLICED,
+                "listed names": len(listed),
+                "repaired": candidate.origin == REPAIRED,
+                "repair distance": Levenshtein.distance(sounds(texts[row]), sounds(candidate.heard_as)),
+            }
+            features[row, [FEATURES.index(name) for name in own]] = list(own.values())
+        for name, column in columns.items():
+            features[:, FEATURES.index(name)] = column
+        return Pool(BOTH if len(lists) == 2 else next(iter(lists)), candidates, readings, features, evidence)

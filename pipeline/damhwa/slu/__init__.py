@@ -1,0 +1,1 @@
+"""Spoken language understanding: a text and its context give a semantic form."""

@@ -1,0 +1,122 @@
+"""Named entities: a dictionary recognizer, whose matches a letter-level CRF confirms, trims or adds to."""
+
+import random
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pycrfsuite
+
+from damhwa.slu.utterance import Utterance
+from damhwa.storage import ascii_path
+
+_HIDDEN_SHARE = 0.4
+_TRAINING = {"max_iterations": 45, "c1": 0.1, "c2": 1.0}
+
+
+class Span(NamedTuple):
+    type: str
+    start: int
+    end: int
+
+
+class Dictionary:
+    """Known values by their letters."""
+
+    def __init__(self, values: Mapping[str, Iterable[str]]) -> None:
+        self.values = {kind: sorted(set(texts)) for kind, texts in sorted(values.items())}
+        self.types: dict[str, list[str]] = defaultdict(list)
+        for kind, texts in self.values.items():
+            for text in texts:
+                self.types[text].append(kind)
+        self.types = dict(self.types)
+        self._longest = min(20, max(map(len, self.types), default=0))
+
+    def matches(self, letters: str) -> list[Span]:
+        """The longest value of each type at each place, left to right."""
+        spans, covered = [], dict.fromkeys(self.values, 0)
+        for start in range(len(letters)):
+            for end in range(min(len(letters), start + self._longest), start, -1):
+                for kind in self.types.get(letters[start:end], ()):
+                    if end > covered[kind]:
+                        spans.append(Span(kind, start, end))
+                        covered[kind] = end
+        return spans
+
+
+def _features(utterance: Utterance, matches: Iterable[Span], asked: str) -> list[list[str]]:
+    letters = f"^^{utterance.letters}$$$"
+    rows = [
+        [
+            f"0{letters[at]}",
+            f"1{letters[at - 1]}",
+            f"2{letters[at + 1]}",
+            f"3{letters[at - 2 : at]}",
+            f"4{letters[at - 1 : at + 1]}",
+            f"5{letters[at : at + 2]}",
+            f"6{letters[at + 1 : at + 3]}",
+            f"7{letters[at - 1 : at + 2]}",
+            f"8{letters[at : at + 3]}",
+        ]
+        for at in range(2, len(letters) - 3)
+    ]
+    morphemes = utterance.analysis.morphemes
+    words = ["^", *(f"{m.form}/{m.tag}" for m in morphemes), "$", "$"]
+    tags = ["^", *(m.tag for m in morphemes), "$"]
+    for index, morpheme in enumerate(morphemes):
+        for at in range(morpheme.start, min(morpheme.end, len(rows))):
+            edge = ("B" if at == morpheme.start else "I") + ("E" if at == morpheme.end - 1 else "")
+            rows[at] += (
+                f"t{edge}{morpheme.tag}",
+                f"w{edge[0]}{words[index + 1]}",
+                f"p{edge[0]}{words[index]}",
+                f"n{edge[-1]}{words[index + 2]}",
+                f"N{words[index + 2]}{words[index + 3]}",
+                f"T{tags[index]}{morpheme.tag}{tags[index + 2]}",
+                f"a{asked}{morpheme.tag}",
+            )
+    for kind, start, end in matches:
+        size = min(end - start, 4)
+        for at in range(start, end):
+            rows[at].append(f"d{kind}{size}{'B' if at == start else 'I'}{'E' if at == end - 1 else ''}")
+        if end < len(rows):
+            rows[end].append(f"D{kind}{size}")
+    return rows
+
+
+class EntityRecognizer:
+    def __init__(self, dictionary: Dictionary, crf: bytes) -> None:
+        self.dictionary, self.crf = dictionary, crf
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(crf)
+
+    @classmethod
+    def fit(
+        cls, examples: Sequence[tuple[Utterance, Sequence[Span], str]], values: Mapping[str, Iterable[str]]
+    ) -> "EntityRecognizer":
+        """Each example has the field that was asked for. The dictionary is often hidden, as it will be for new names."""
+        dictionary, dice = Dictionary(values), random.Random(0)
+        trainer = pycrfsuite.Trainer("lbfgs", _TRAINING, verbose=False)
+        for utterance, spans, asked in examples:
+            hidden = {span for span in spans if dice.random() < _HIDDEN_SHARE}
+            labels = ["O"] * len(utterance.letters)
+            for kind, start, end in spans:
+                labels[start:end] = [f"B{kind}"] + [f"I{kind}"] * (end - start - 1)
+            matches = [span for span in dictionary.matches(utterance.letters) if span not in hidden]
+            trainer.append(_features(utterance, matches, asked), labels)
+        with tempfile.TemporaryDirectory() as folder:
+            with ascii_path(Path(folder)) as name:
+                trainer.train(f"{name}/crf")
+            return cls(dictionary, Path(folder, "crf").read_bytes())
+
+    def find(self, utterance: Utterance, asked: str, personal: Sequence[Span] = ()) -> list[Span]:
+        matches = {*self.dictionary.matches(utterance.letters), *personal}
+        spans: list[Span] = []
+        for at, label in enumerate(self._tagger.tag(_features(utterance, sorted(matches), asked))):
+            if label[0] == "I" and spans and (spans[-1].type, spans[-1].end) == (label[1:], at):
+                spans[-1] = spans[-1]._replace(end=at + 1)
+            elif label != "O":
+                spans.append(Span(label[1:], at, at + 1))
+        return spans

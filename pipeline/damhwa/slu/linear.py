@@ -1,0 +1,105 @@
+"""Linear SVMs over named features, with probabilities."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+_LEAST_COUNT = 3
+_CALIBRATION_SHARE = 5
+_SLACK_COST = 0.3
+
+
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
+
+
+def _margins(matrix: Any, labels: np.ndarray, weights: np.ndarray, class_count: int) -> np.ndarray:
+    """Weights by feature and class, the intercepts last. A class without examples loses to every other."""
+    from sklearn.svm import LinearSVC
+
+    table = np.zeros((matrix.shape[1] + 1, class_count), np.float32)
+    table[-1] = -2
+    if len(present := np.unique(labels)) == 1:
+        table[-1, present] = 1
+    else:
+        svm = LinearSVC(C=_SLACK_COST, dual=True, tol=0.03, max_iter=2000, random_state=0).fit(matrix, labels, weights)
+        columns = np.c_[svm.coef_, svm.intercept_].T
+        table[:, present] = np.c_[-columns, columns] if len(present) == 2 else columns
+    return table
+
+
+def _temperature(margins: np.ndarray, labels: np.ndarray) -> float:
+    scales = np.arange(1, 8, 0.25)
+    return float(max(scales, key=lambda scale: log_softmax(scale * margins)[np.arange(len(labels)), labels].sum()))
+
+
+@dataclass(frozen=True)
+class Classifiers:
+    """Several classifiers that read the same features."""
+
+    features: list[str]
+    classes: dict[str, list[str]]
+    weights: np.ndarray
+
+    @classmethod
+    def fit(cls, examples: Sequence[Sequence[str]], labels: Mapping[str, Sequence[str]], sources: Sequence[int]) -> "Classifiers":
+        """Margins become probabilities by a softmax, scaled on sources (templates) that a trial SVM did not see."""
+        from scipy.sparse import csr_matrix
+
+        counts = Counter(feature for example in examples for feature in example)
+        features = sorted(feature for feature, count in counts.items() if count >= _LEAST_COUNT)
+        index = {feature: at for at, feature in enumerate(features)}
+        rows = [[index[feature] for feature in example if feature in index] for example in examples]
+        lengths = np.array([len(row) for row in rows])
+        columns = np.array([column for row in rows for column in row], np.int32)
+        matrix = csr_matrix(
+            (np.repeat(_scale(lengths), lengths), columns, np.r_[0, np.cumsum(lengths)].astype(np.int32)), (len(rows), len(features))
+        )
+        _, source_of, repeats = np.unique(sources, return_inverse=True, return_counts=True)
+        weights = repeats[source_of] ** -0.5
+        weights /= weights.mean()
+        is_trial = np.asarray(sources) % _CALIBRATION_SHARE == 0
+
+        classes, tables = {}, []
+        for name, column in labels.items():
+            names, numbered = np.unique(column, return_inverse=True)
+            classes[name], scale = names.tolist(), 3.0
+            if is_trial.any() and not is_trial.all():
+                trial = _margins(matrix[~is_trial], numbered[~is_trial], weights[~is_trial], len(names))
+                scale = _temperature(matrix[is_trial] @ trial[:-1] + trial[-1], numbered[is_trial])
+            tables.append(scale * _margins(matrix, numbered, weights, len(names)))
+        # Rounded as they will be stored, so that a saved model gives the same results.
+        return cls(features, classes, (np.round(np.hstack(tables) * 64) / 64).astype(np.float32))
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {feature: at for at, feature in enumerate(self.features)}
+
+    def log_probabilities(self, example: Sequence[str]) -> dict[str, np.ndarray]:
+        rows = [at for at in map(self._index.get, example) if at is not None]
+        margins = _scale(len(rows)) * self.weights[rows].sum(axis=0) + self.weights[-1]
+        result, start = {}, 0
+        for name, classes in self.classes.items():
+            result[name] = log_softmax(margins[start : start + len(classes)])
+            start += len(classes)
+        return result
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        classes = {f"classes.{name}": np.array(names) for name, names in self.classes.items()}
+        return {"features": np.array("\n".join(self.features).encode()), "weights": (self.weights.T * 64).astype(np.int16), **classes}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Classifiers":
+        classes = {key.removeprefix("classes."): arrays[key].tolist() for key in arrays if key.startswith("classes.")}
+        weights = np.ascontiguousarray(arrays["weights"].T, np.float32) / 64
+        return cls(arrays["features"].item().decode().split("\n"), classes, weights)
+
+
+def _scale(feature_count: Any) -> Any:
+    """Long turns have many features; this keeps their margins near those of short ones."""
+    return np.maximum(feature_count, 1) ** -0.25

@@ -1,0 +1,97 @@
+"""What tends to follow what: the tag probabilities of the paper's equations 1 to 4."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from damhwa.context import Context
+from damhwa.dialogue import NO_CONCEPT, SemanticForm, task_of
+
+_START = "start"
+_STRENGTH = 8  # how many observations the more general estimate is worth
+_SAME, _TASK = "=same", "=task"
+
+
+def _types(form: SemanticForm) -> str:
+    return "+".join(sorted(form.entity_types))
+
+
+def _paper_conditions(context: Context) -> dict[str, list[str]]:
+    """For each of the three terms of equation 3, what it is conditioned on, the most general first."""
+    act, concept = (context.previous.speech_act, context.previous.concept) if context.previous else (_START, _START)
+    return {"act": ["", act], "concept": ["", concept], "types": ["", act, f"{act} {concept}"]}
+
+
+def answered_turn(context: Context, speaker: str) -> SemanticForm | None:
+    """The turn that the next one follows on. After "say that again" it is still the one before that."""
+    return context.open_question if speaker == "user" else context.previous
+
+
+def _relative(concept: str, before: SemanticForm) -> str:
+    """Most turns keep the concept before them, whichever it is. Counted so, that carries over to rare concepts."""
+    if before.concept == NO_CONCEPT:
+        return concept
+    return {task_of(before.concept): _TASK, before.concept: _SAME}.get(concept, concept)
+
+
+@dataclass(frozen=True)
+class Priors:
+    counts: dict[str, dict[str, dict[str, int]]]
+    """By table, condition and outcome."""
+
+    @classmethod
+    def fit(cls, examples: Iterable[tuple[Context, str, SemanticForm]]) -> "Priors":
+        counts: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(Counter))
+        for context, speaker, form in examples:
+            before, pair = answered_turn(context, speaker), f"{form.speech_act} {form.concept}"
+            counts["pair"][speaker][pair] += 1
+            counts["pair"][f"{speaker} {before.speech_act} {before.concept}" if before else f"{speaker} {_START}"][pair] += 1
+            if before:
+                counts["pair"][f"{speaker} {before.speech_act}"][f"{form.speech_act} {_relative(form.concept, before)}"] += 1
+            if speaker == "user":
+                outcomes = {"act": form.speech_act, "concept": form.concept, "types": _types(form)}
+                for table, conditions in _paper_conditions(context).items():
+                    for condition in conditions:
+                        counts[table][condition][outcomes[table]] += 1
+        return cls({table: {key: dict(row) for key, row in rows.items()} for table, rows in counts.items()})
+
+    @cached_property
+    def _totals(self) -> dict[tuple[str, str], int]:
+        return {(table, key): sum(row.values()) for table, rows in self.counts.items() for key, row in rows.items()}
+
+    def probability(self, table: str, conditions: Sequence[str], outcome: str) -> float:
+        """Each condition's counts, smoothed with the estimate from the more general one before it."""
+        estimate = 1e-3
+        for condition in conditions:
+            if row := self.counts[table].get(condition):
+                estimate = (row.get(outcome, 0) + _STRENGTH * estimate) / (self._totals[table, condition] + _STRENGTH)
+        return estimate
+
+    def paper_terms(self, form: SemanticForm, context: Context) -> tuple[float, float, float]:
+        """log P(SA|p.SA), log P(CS|p.CS) and log P(NE types|p.SA, p.CS)."""
+        outcomes = {"act": form.speech_act, "concept": form.concept, "types": _types(form)}
+        act, concept, types = (
+            math.log(self.probability(table, conditions, outcomes[table]))
+            for table, conditions in _paper_conditions(context).items()
+        )
+        return act, concept, types
+
+    def pairs(self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None) -> np.ndarray:
+        """P(SA, CS) by act and concept: after this act and concept, at the start (an empty tuple), or anywhere (None)."""
+        conditions = [speaker]
+        if before is not None:
+            conditions += [f"{speaker} {before[0]}", f"{speaker} {' '.join(before)}"] if before else [f"{speaker} {_START}"]
+        relatives = {_SAME: before[1], _TASK: task_of(before[1])} if before else {}
+        estimate = np.full((len(acts), len(concepts)), 1 / len(acts) / len(concepts))
+        for condition in conditions:
+            seen = np.zeros_like(estimate)
+            for pair, count in self.counts["pair"].get(condition, {}).items():
+                act, concept = pair.split(" ", 1)
+                if act in acts and (concept := relatives.get(concept, concept)) in concepts:
+                    seen[acts.index(act), concepts.index(concept)] += count
+            estimate = (seen + _STRENGTH * estimate) / (seen.sum() + _STRENGTH)
+        return estimate

@@ -1,0 +1,160 @@
+"""The paper's equations 1 and 2, with the dialogue's state in place of the one turn before."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from damhwa.context import Context, is_marked_repeat
+from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, Turn, field_of, task_of
+from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
+from damhwa.slu.features import question_features, sentence_features
+from damhwa.slu.linear import Classifiers, log_softmax
+from damhwa.slu.priors import Priors, answered_turn
+from damhwa.slu.utterance import Utterance, carry_over
+
+Example = tuple[Turn, Context]
+
+_EXAMPLES_A_PHRASING = {"user": 6, "system": 4}
+_LEAST_ASKED_FOR = 40  # examples of a tag pair, however few its phrasings
+_MOST_HEARD_ERRORS = 0.3  # of its letters; a hypothesis that is worse has lost the meaning
+_SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
+_PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
+_REPEATED_CONCEPT = 2.0
+
+
+def _parts(concept: str) -> dict[str, str]:
+    """A concept is also classified by its parts, each of which has far more examples than the whole."""
+    return {"concept": concept, "task": task_of(concept), "field": field_of(concept)}
+
+
+@dataclass(frozen=True)
+class Reading:
+    form: SemanticForm
+    spans: tuple[Span, ...]
+    confidence: float
+    """The probability of the act and concept, in context."""
+    text_score: float
+    """How clearly the words alone point to some act and concept, as a log."""
+    fit: float
+    """How well the words' possible meanings suit the dialogue's state, as a log."""
+
+
+@dataclass(frozen=True)
+class _Sample:
+    turn: Turn
+    context: Context
+    utterance: Utterance
+    spans: list[Span]
+    lost_entities: bool = False
+
+
+def _samples(examples: Sequence[Example]) -> Iterator[_Sample]:
+    """A few turns of each phrasing, and what the recognizer made of each turn that was spoken."""
+    from rapidfuzz.distance import Levenshtein
+
+    dice, phrasings, tags = random.Random(0), Counter[object](), Counter[object]()
+    for turn, context in examples:
+        pair = (turn.speaker, turn.speech_act, turn.concept)
+        phrasings[turn.source] += 1
+        tags[pair] += 1
+        is_wanted = phrasings[turn.source] <= _EXAMPLES_A_PHRASING[turn.speaker] or tags[pair] <= _LEAST_ASKED_FOR
+        if not turn.text or not (is_wanted or turn.hypotheses):
+            continue
+        # Vosk writes no question marks, so half of the questions have none.
+        clean = Utterance(turn.text.rstrip("?") if turn.speaker == "user" and dice.random() < 0.5 else turn.text)
+        if not clean.letters:
+            continue
+        spans = sorted(
+            (Span(entity.type, *span) for entity in turn.entities or () if (span := clean.span_of(entity.text, entity.start))),
+            key=lambda span: span.start,
+        )
+        if is_wanted:
+            yield _Sample(turn, context, clean, spans)
+        if turn.hypotheses:
+            heard = Utterance(turn.hypotheses[0].text)
+            if 0 < Levenshtein.normalized_distance(clean.letters, heard.letters) <= _MOST_HEARD_ERRORS:
+                kept = [Span(kind, *moved) for kind, *span in spans if (moved := carry_over((span[0], span[1]), clean.letters, heard.letters))]
+                yield _Sample(turn, context, heard, kept, lost_entities=len(kept) < len(spans))
+
+
+class Understander:
+    def __init__(self, classifiers: dict[str, Classifiers], entities: EntityRecognizer, priors: Priors) -> None:
+        self.classifiers, self.entities, self.priors = classifiers, entities, priors
+        self._prior = lru_cache(1024)(self._prior_after)
+        self._words = lru_cache(512)(self._read_words)
+        self._columns = {
+            speaker: {
+                part: [model.classes[part].index(_parts(concept)[part]) for concept in model.classes["concept"]]
+                for part in _parts("")
+            }
+            for speaker, model in classifiers.items()
+        }
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> "Understander":
+        """Learn from tagged turns, each with its context. Those with hypotheses also teach the recognizer's slips."""
+        values = defaultdict(set)
+        for entity in {entity.key: entity for turn, _ in examples for entity in turn.entities or ()}.values():
+            values[entity.type].add(Utterance(entity.text).letters)
+        samples = list(_samples(examples))
+        # A turn on another subject has dates and names too, but they are not marked.
+        marked = [sample for sample in samples if sample.turn.concept != NO_CONCEPT and not sample.lost_entities]
+        entities = EntityRecognizer.fit([(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values)
+        classifiers = {}
+        for speaker in sorted({sample.turn.speaker for sample in samples}):
+            own = [sample for sample in samples if sample.turn.speaker == speaker]
+            labels = {"act": [s.turn.speech_act or "" for s in own]}
+            labels |= {part: [_parts(s.turn.concept or "")[part] for s in own] for part in _parts("")}
+            if speaker == "system":
+                labels["repeat"] = ["yes" if is_marked_repeat(s.turn) else "no" for s in own]
+            features = [
+                sentence_features(s.utterance, entities.find(s.utterance, s.context.asked_field)) + question_features(s.context)
+                for s in own
+            ]
+            classifiers[str(speaker)] = Classifiers.fit(features, labels, [s.turn.source for s in own])
+        return cls(classifiers, entities, Priors.fit((context, turn.speaker, form) for turn, context in examples if (form := turn.form)))
+
+    def _prior_after(self, speaker: str, before: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+        classes = self.classifiers[speaker].classes
+        anywhere, here = (self.priors.pairs(classes["act"], classes["concept"], speaker, state) for state in (None, before))
+        counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3)
+        return np.log(here + _SURPRISE * anywhere) - counted, np.log(anywhere) - counted
+
+    def _read_words(self, text: str, asked: str, personal: Dictionary | None) -> tuple[Utterance, list[Span], list[str]]:
+        utterance = Utterance(text)
+        spans = self.entities.find(utterance, asked, personal.matches(utterance.letters) if personal else ())
+        return utterance, spans, sentence_features(utterance, spans)
+
+    def _evidence(self, speaker: str, features: list[str]) -> np.ndarray:
+        """log P(SA|F) + log P(CS|F), by act and concept."""
+        scores = self.classifiers[speaker].log_probabilities(features)
+        concept = sum(scores[part][columns] for part, columns in self._columns[speaker].items())
+        return np.asarray(scores["act"][:, None] + 0.5 * concept)
+
+    def read(self, text: str, context: Context, speaker: str = "user", personal: Dictionary | None = None) -> Reading:
+        speaker = speaker if speaker in self.classifiers else "user"
+        utterance, spans, features = self._words(text, context.asked_field, personal)
+        before = answered_turn(context, speaker)
+        here, anywhere = self._prior(speaker, (before.speech_act, before.concept) if before else ())
+        classes = self.classifiers[speaker].classes
+        alone = self._evidence(speaker, features)
+        scores = self._evidence(speaker, features + question_features(context)) + here
+        if context.is_repeat and context.previous and context.previous.concept in classes["concept"]:
+            scores[:, classes["concept"].index(context.previous.concept)] += _REPEATED_CONCEPT
+        best = int(scores.argmax())
+        act, concept = classes["act"][best // scores.shape[1]], classes["concept"][best % scores.shape[1]]
+        kept = () if concept == NO_CONCEPT else tuple(spans)
+        places = [(kind, utterance.places[start][0], utterance.places[end - 1][1]) for kind, start, end in kept]
+        form = SemanticForm(act, concept, tuple(Entity(kind, text[start:end], start, end) for kind, start, end in places))
+        text_score = float((alone + anywhere).max())
+        return Reading(form, kept, float(np.exp(log_softmax(scores.ravel())[best])), text_score, float(scores.max()) - text_score)
+
+    def asks_to_repeat(self, text: str) -> bool:
+        """Whether a system turn is a "say that again"."""
+        if not (model := self.classifiers.get("system")):
+            return False
+        return model.classes["repeat"][model.log_probabilities(self._words(text, "", None)[2])["repeat"].argmax()] == "yes"

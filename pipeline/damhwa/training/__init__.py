@@ -1,0 +1,1 @@
+"""From a domain and its corpus to a model."""

@@ -1,0 +1,130 @@
+"""Training: the SLU and language models from text, and the rerankers from decoded lists."""
+
+import logging
+import random
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from damhwa.asr.vosk.language import Language
+from damhwa.audio.degrade import Acoustics
+from damhwa.context import tagged_contexts
+from damhwa.corpus.domain import Domain
+from damhwa.dialogue import Hypothesis, Turn
+from damhwa.downloads import vosk_folder
+from damhwa.errors import InputError
+from damhwa.korean.text import letters
+from damhwa.model import Settings, check_model_folder, describer_arrays, read_settings, save_model
+from damhwa.names import Names
+from damhwa.rerank import paper
+from damhwa.rerank.candidates import BOTH, OTHER, VOSK, WHISPER, all_candidates, lists_by_family
+from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
+from damhwa.rerank.features import Describer
+from damhwa.resources import DEFAULT_MODEL
+from damhwa.slu.understander import Example
+from damhwa.training.decoding import WHISPER_TURNS, Decoding
+from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of
+from damhwa.workers import Workers
+
+log = logging.getLogger(__name__)
+
+_POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
+_MOST_TURNS_A_FOLD = 1500  # the rankers have few weights, and gain nothing from more
+_FEWEST_POOLS = 200
+# So that the ranker learns how far context and personal words can be trusted.
+_WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.3, 500
+
+
+def _pools_of(turn: Turn, dice: random.Random) -> Iterator[dict[str, list[Hypothesis]]]:
+    """The turn's lists as each engine setting would have them, and as another recognizer's."""
+    lists = lists_by_family(turn.hypotheses or ())
+    yield lists
+    if len(lists) == 2:
+        yield from ({name: heard} for name, heard in lists.items())
+        has_scores = dice.random() < 0.6
+        yield {OTHER: [Hypothesis(h.text, h.score if has_scores else None) for h in lists[dice.choice((VOSK, WHISPER))]]}
+
+
+def _outcomes(describer: Describer, examples: list[Example]) -> Iterator[Outcome]:
+    dice = random.Random(0)
+    known = describer.understander.entities.dictionary.types
+    new = sorted({(e.type, e.text) for turn, _ in examples for e in turn.entities or () if describer.kinds.get(e.type) == "name" and e.key[1] not in known})
+    listed = defaultdict(list)
+    for kind, text in dice.sample(new, min(_NAMES_LISTED, len(new) * 4 // 5)):
+        listed[kind].append(text)
+    some_names, no_names = Names(listed), Names()
+    for turn, own_context in examples:
+        context = dice.choice(examples)[1] if dice.random() < _WRONG_CONTEXT_SHARE else own_context
+        names = some_names if dice.random() < _NAMES_SHARE else no_names
+        said, form = letters(turn.spoken or turn.text or ""), turn.form
+        for lists in _pools_of(turn, dice):
+            if form and (candidates := all_candidates(lists, context.earlier_attempts, names)):
+                pool = describer.describe(lists, candidates, context, names)
+                errors = np.array([Levenshtein.distance(said, candidate.letters) for candidate in candidates])
+                yield Outcome(pool, errors, np.array([reading.form.key == form.key for reading in pool.readings]))
+
+
+@dataclass(frozen=True)
+class Training:
+    domain: Domain
+    corpus: Sequence[Turn]
+    text_pairs: int = TEXT_PAIRS
+    seed: int = 0
+    everything: bool = False
+
+    def _part(self, fold: int | None) -> list[Outcome] | tuple[dict[str, np.ndarray], Language]:
+        """One fold's outcomes; or, for no fold, the parts that learn from all of the text."""
+        material = Material.gather(self.domain, self.corpus, self.text_pairs, self.seed, everything=self.everything)
+        if fold is None:
+            return describer_arrays(material.describer()), material.language()
+        examples = [
+            (turn, context)
+            for turn, context in zip(self.corpus, tagged_contexts(self.corpus), strict=True)
+            if turn.hypotheses and turn.form and turn.split != "test" and fold_of(turn) == fold and not turn.extra.get("unintelligible")
+        ]
+        if not examples:
+            return []
+        examples.sort(key=lambda example: -len(lists_by_family(example[0].hypotheses or ())))
+        return list(_outcomes(material.for_fold(fold, self.corpus).describer(), examples[:_MOST_TURNS_A_FOLD]))
+
+    def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
+        """With lists for the recordings that have none."""
+        waiting = [replace(turn, audio=None) if turn.hypotheses is not None or turn.split == "test" else turn for turn in self.corpus]
+        if not any(turn.audio and turn.speaker == "user" for turn in waiting):
+            return self
+        with tempfile.TemporaryDirectory() as scratch:
+            decoding = Decoding(self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed)
+            return replace(self, corpus=decoding.run(waiting, workers))
+
+    def _check_tags(self) -> None:
+        tags = self.domain.tags
+        for turn in self.corpus:
+            used = [(turn.speech_act, tags.speech_acts), (turn.concept, tags.concepts), *((e.type, tags.entities) for e in turn.entities or ())]
+            if unknown := [tag for tag, known in used if tag is not None and tag not in known]:
+                raise InputError(f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; name the corpus's domain with --domain")
+
+    def run(self, folder: Path, workers: Workers, whisper_turns: int = WHISPER_TURNS) -> None:
+        check_model_folder(folder)
+        self._check_tags()
+        vosk_folder()
+        parts: dict[int | None, Any] = dict(workers.map(self._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)]))
+        arrays, language = parts.pop(None)
+        outcomes = [outcome for fold in sorted(parts) for outcome in parts[fold]]
+        pools = {}
+        for kind in _POOL_KINDS:
+            own = [outcome for outcome in outcomes if outcome.pool.kind == kind]
+            if len(own) < _FEWEST_POOLS:
+                # The features mean the same in every domain.
+                log.info("Only %d decoded %s lists; keeping the built-in ranker for those", len(own), kind)
+            pools[kind] = PoolWeights.fit(own) if len(own) >= _FEWEST_POOLS else read_settings(DEFAULT_MODEL).pools[kind]
+        lists = [(o.pool.paper_terms[is_heard(o.pool)], o.form_is_right[is_heard(o.pool)]) for o in outcomes if o.pool.kind == VOSK]
+        model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS["model3"]
+        tags = self.domain.tags
+        settings = Settings(tags.name, dict(tags.entities), list(language.sentences), tags.whisper_prompt, model4, pools)
+        save_model(folder, settings, arrays, language)
