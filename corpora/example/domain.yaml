@@ -1,13 +1,13 @@
 # A small working domain: switching lights. Change it into your own, and run `damhwa domain check` as you go.
 name: lights
 
-speech_acts: [greeting, opening, expressive, request, response, ask-ref, ask-if, confirm, reject, accept, inform]
+speech_acts: [greeting, opening, expressive, request, response, ask-ref, reject, accept]
 
 # TABLE-OPERATION or TABLE-OPERATION-FIELD, and `none` for every other subject.
 concepts: [light-on, light-on-room, light-off, light-off-room, none]
 
 # Each entity type with its kind: date, time, name (an open list) or value (a closed one).
-entities: {room: name, time: time}
+entities: {room: value, time: time}
 
 # The lists of what people say before and after a phrasing.
 speech: {before: lead_in}

@@ -12,7 +12,7 @@ choices:
   start: {hello: 4, call: 1.5, summon: 1.5, task: 5}
   greeted: {task: 8, summon: 2, hello: 0.5}
   task: {searching: 26, adding: 20, modifying: 9, deleting: 7, alarms: 14, clock: 3, chat: 14}
-  done: {task: 78, thanks: 13, bye: 3, acknowledge: 3, end: 3}
+  done: {task: 78, thanks: 13, bye: 3, acknowledge: 2.5, undo: 0.5, end: 3}
 
   searching: {search: 9, search-open: 2, search-if: 5, search-field: 13, search-check: 1}
   search-field: {search-date: 8, search-time: 3, search-place: 3, search-person: 2.5, search-content: 3.5}
@@ -23,7 +23,7 @@ choices:
   after-add: {done: 14, verify-saved: 2, add-field: 3, alarm-add: 2, modify-field: 0.5}
 
   modifying: {modify-open: 5, modify: 2, modify-field: 6, modify-field-open: 3}
-  modify-step: {modified: 8, ask-new-date: 1.5, ask-new-time: 1.5, also-changed: 2, check-modify: 1}
+  modify-step: {modified: 8, ask-new-date: 1.5, ask-new-time: 1.5, ask-new-place: 1, also-changed: 2, check-modify: 1}
   also-changed: {date-changed-too: 1, time-changed-too: 2, place-changed-too: 2}
   modify-field-open:
     {modify-date-open: 4, modify-time-open: 4, modify-place-open: 2, modify-person-open: 1, modify-content-open: 1}
@@ -51,6 +51,7 @@ user:
   acknowledge: {next: {anything-else: 1, welcome: 1}}
   nothing-else: {next: welcome}
   cancel: {next: dropped}
+  undo: {next: carried-out}
   chat-question: {next: chat-reply}
   chat-if: {next: {chat-yes-no: 2, chat-reply: 1}}
   chat-request: {next: {chat-accept: 5, chat-reply: 3, chat-ask: 1, chat-ask-if: 0.5}}

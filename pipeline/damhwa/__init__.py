@@ -4,14 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from damhwa.conversation import Conversation
     from damhwa.corpus.turn_files import read_turns, write_turns
     from damhwa.dialogue import Entity, Hypothesis, SemanticForm, Turn
     from damhwa.errors import DamhwaError
     from damhwa.names import Names
-    from damhwa.conversation import Conversation
     from damhwa.pipeline import Pipeline
 
-__all__ = ["Conversation", "DamhwaError", "Entity", "Hypothesis", "Names", "Pipeline", "SemanticForm", "Turn", "read_turns", "write_turns"]
+__all__ = [
+    "Conversation",
+    "DamhwaError",
+    "Entity",
+    "Hypothesis",
+    "Names",
+    "Pipeline",
+    "SemanticForm",
+    "Turn",
+    "read_turns",
+    "write_turns",
+]
 
 _HOMES = {
     **dict.fromkeys(("read_turns", "write_turns"), "corpus.turn_files"),

@@ -45,7 +45,9 @@ class Recipe:
 
     @lru_cache(maxsize=1)  # noqa: B019 - one pipeline a process is the point
     def load(self) -> Pipeline:
-        pipeline = Pipeline.load(self.model, engine=self.engine, reranker=self.reranker, names=self.names, threads=self.threads)
+        pipeline = Pipeline.load(
+            self.model, engine=self.engine, reranker=self.reranker, names=self.names, threads=self.threads
+        )
         pipeline.engines.missing.update(self.missing)
         return pipeline
 
@@ -135,7 +137,10 @@ class Batch:
                 ready.setdefault(groups[number][position], []).append(result)
 
         for number in kept:
-            take(number, [(position, from_row(row, Path(), "")) for position, row in journal[keys[number]]] if journal else [])
+            take(
+                number,
+                [(position, from_row(row, Path(), "")) for position, row in journal[keys[number]]] if journal else [],
+            )
         done = 0
         with progress(self.mode.capitalize(), waiting) as bar:
             finished = self._finished(tasks, jobs, bar)

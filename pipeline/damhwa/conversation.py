@@ -10,7 +10,7 @@ from damhwa.audio import RATE
 from damhwa.audio.reading import Audio, blocks
 from damhwa.audio.speech import WHOLE_SECONDS, whole_or_cut
 from damhwa.context import Context, is_marked_repeat
-from damhwa.dialogue import Hypothesis, SemanticForm, Turn
+from damhwa.dialogue import Hypothesis, SemanticForm, Status, Turn
 from damhwa.engines import Clip
 from damhwa.errors import InputError
 from damhwa.korean.text import compose, letters
@@ -29,6 +29,18 @@ def _checked(text: str) -> str:
     return compose(text).strip()
 
 
+def _status(confidence: float) -> Status:
+    return "ok" if confidence >= OK_CONFIDENCE else "unsure"
+
+
+def one_turn(audio: Audio, rate: int = RATE, start: float = 0, end: float | None = None) -> Clip:
+    if not isinstance(sound := whole_or_cut(blocks(audio, rate, start, end)), np.ndarray):
+        raise InputError(
+            f"longer than one turn's limit of {WHOLE_SECONDS} s; a long recording is transcribed in segments"
+        )
+    return Clip(sound)
+
+
 class Conversation:
     """One dialogue. Each turn, the system's or the user's, becomes context for the next."""
 
@@ -37,7 +49,9 @@ class Conversation:
 
     def _valued(self, row: Turn, text: str, form: SemanticForm) -> Turn:
         now = row.now or self.now or datetime.now()
-        return replace(row, text=text).meaning(with_values(form, text, self.listener.model.settings.kinds, now, self.context))
+        return replace(row, text=text).meaning(
+            with_values(form, text, self.listener.model.settings.kinds, now, self.context)
+        )
 
     def system(self, text: str, form: SemanticForm | None = None, *, asks_to_repeat: bool | None = None) -> Turn:
         """Add the system's words. Without a `form`, they are analysed for one."""
@@ -63,13 +77,23 @@ class Conversation:
         pool, best = choice.pool, choice.order[0]
         ranked = []
         for index in choice.order:
-            candidate = pool.candidates[index]
-            details = {"was": index + 1, "ranker_score": round(float(choice.scores[index] - choice.scores[best]), 3)}
-            own = [h for h in heard if letters(h.text) == candidate.letters] or [Hypothesis(candidate.text, None, candidate.origin)]
-            ranked += [replace(hypothesis, extra={**hypothesis.extra, **details}) for hypothesis in own]
+            candidate, form = pool.candidates[index], pool.readings[index].form
+            details = {
+                "was": index + 1,
+                "ranker_score": round(float(choice.scores[index] - choice.scores[best]), 3),
+                "speech_act": form.speech_act,
+                "concept": form.concept,
+                "entities": [{"type": e.type, "text": e.text, "start": e.start, "end": e.end} for e in form.entities],
+            }
+            own = [h for h in heard if letters(h.text) == candidate.letters] or [
+                Hypothesis(candidate.text, None, candidate.origin)
+            ]
+            ranked += [
+                replace(hypothesis, text=candidate.text, extra={**hypothesis.extra, **details}) for hypothesis in own
+            ]
         result = replace(
             self._valued(row, pool.candidates[best].text, pool.readings[best].form),
-            status="ok" if choice.confidence >= OK_CONFIDENCE else "unsure",
+            status=_status(choice.confidence),
             confidence=round(choice.confidence, 3),
             engine="+".join(sorted({hypothesis.engine for hypothesis in heard if hypothesis.engine})) or None,
             reasons=choice.reasons,
@@ -83,9 +107,14 @@ class Conversation:
         text, row, names = _checked(text), row or Turn(), self.listener.names
         if not letters(text):
             return self._result((), None, row)
-        reading = self.listener.model.describer.understander.read(text, self.context, personal=names.dictionary if names else None)
-        status = "ok" if reading.confidence >= OK_CONFIDENCE else "unsure"
-        result = replace(self._valued(row, text, reading.form), status=status, confidence=round(reading.confidence, 3))
+        reading = self.listener.model.describer.understander.read(
+            text, self.context, personal=names.dictionary if names else None
+        )
+        result = replace(
+            self._valued(row, text, reading.form),
+            status=_status(reading.confidence),
+            confidence=round(reading.confidence, 3),
+        )
         self.context = self.context.after(result)
         return result
 
@@ -112,12 +141,11 @@ class Conversation:
         number = 0
         for number, segment in enumerate(sound, 1):
             start, end = round(offset + segment.start, 3), round(offset + segment.end, 3)
-            yield self.hear(Clip(segment.samples, is_trimmed=True), replace(row, id=f"{row.id}#{number}", start=start, end=end))
+            yield self.hear(
+                Clip(segment.samples, is_trimmed=True), replace(row, id=f"{row.id}#{number}", start=start, end=end)
+            )
         if not number:
             yield self._result((), None, row)
 
     def transcribe(self, audio: Audio, *, rate: int = RATE) -> Turn:
-        sound = whole_or_cut(blocks(audio, rate))
-        if not isinstance(sound, np.ndarray):
-            raise InputError(f"longer than one turn's {WHOLE_SECONDS} s; `segments` takes recordings of any length")
-        return self.hear(Clip(sound))
+        return self.hear(one_turn(audio, rate))

@@ -39,7 +39,9 @@ def hub_file(repository: str, name: str, *, fetch: bool = True) -> Path:
     try:
         return Path(hf_hub_download(repository, name))
     except Exception as error:  # the client lets its HTTP library's own errors through
-        raise ModelError(f"cannot download {name} of {repository} from Hugging Face ({type(error).__name__})") from error
+        raise ModelError(
+            f"cannot download {name} of {repository} from Hugging Face ({type(error).__name__})"
+        ) from error
 
 
 def _unpack_vosk(folder: Path) -> None:

@@ -101,7 +101,10 @@ class Engines:
 
     def recognize(self, name: str, clip: Clip, steering: Steering) -> list[Hypothesis]:
         # Each engine takes only its own part of the steering.
-        key = name, Steering(prompt=steering.prompt, words=steering.words) if name == "whisper" else Steering(steering.state)
+        key = (
+            name,
+            Steering(prompt=steering.prompt, words=steering.words) if name == "whisper" else Steering(steering.state),
+        )
         if key not in clip.lists:
             clip.lists[key] = [] if clip.speech is None else self.get(name).recognize(clip.speech, steering)
         return clip.lists[key]

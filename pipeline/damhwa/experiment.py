@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -53,15 +54,22 @@ class Plan:
     seed: int = 0
 
 
-QUICK = {"train": 120, "test": 40, "text": 12_000, "whisper_turns": 0}
+QUICK: dict[str, Any] = {"train": 120, "test": 40, "text": 12_000, "whisper_turns": 0}
 
 
-def evaluate(turns: Sequence[Turn], trials: Trials, folder: Path, workers: Workers, corpus: Metrics | None = None) -> Metrics:
+def evaluate(
+    turns: Sequence[Turn], trials: Trials, folder: Path, workers: Workers, corpus: Metrics | None = None
+) -> Metrics:
     """Write metrics.json and report.html in `folder`."""
     results = trials.run(turns, workers, folder / "work" / "trials.jsonl")
     metrics = measure(results, trials.recipe.engine) | ({"corpus": corpus} if corpus else {})
     write_json(folder / "metrics.json", metrics)
-    write_report(folder / "report.html", metrics, [trial for own in results for trial in own], Model.load(trials.recipe.model).settings)
+    write_report(
+        folder / "report.html",
+        metrics,
+        [trial for own in results for trial in own],
+        Model.load(trials.recipe.model).settings,
+    )
     return metrics
 
 
@@ -80,13 +88,19 @@ def claimed(folder: Path, settings: dict[str, object], *, redo: bool) -> Iterato
         if record.exists():
             try:
                 earlier = json.loads(record.read_bytes())
-                changed = sorted(name for name in settings | earlier["settings"] if earlier["settings"].get(name) != settings.get(name))
+                changed = sorted(
+                    name
+                    for name in settings | earlier["settings"]
+                    if earlier["settings"].get(name) != settings.get(name)
+                )
             except (ValueError, KeyError, TypeError):
                 raise UsageError(f"{record} is not a Damhwa run's; name a new or empty folder") from None
             if earlier.get("format") != FORMAT:
                 raise UsageError(f"{folder} has run format {earlier.get('format')}; this release reads format {FORMAT}")
             if changed and not redo:
-                raise UsageError(f"{folder} was run with other settings ({', '.join(changed)}); name a new folder, or add --redo to replace its results")
+                raise UsageError(
+                    f"{folder} was run with other settings ({', '.join(changed)}); name a new folder, or add --redo to replace its results"
+                )
         # Results never outlive what they were made from.
         for name in ("metrics.json", "report.html"):
             (folder / name).unlink(missing_ok=True)
@@ -100,8 +114,11 @@ def _corpus_figures(turns: Sequence[Turn]) -> Metrics:
     figures: dict[str, Counter[str]] = {}
     for turn in turns:
         if turn.speaker == "user":
-            counts = figures.setdefault(f"{turn.split} {turn.voice}", Counter())
-            counts.update(turns=1, unintelligible=int(bool(turn.extra.get("unintelligible"))), failed=int(turn.status == "error"))
+            voice = turn.voice or "text only"
+            counts = figures.setdefault(f"{turn.split} {voice}", Counter())
+            counts.update(
+                turns=1, unintelligible=int(bool(turn.extra.get("unintelligible"))), failed=int(turn.status == "error")
+            )
     return {name: dict(counts) for name, counts in sorted(figures.items())}
 
 
@@ -110,12 +127,28 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
     vosk_folder()  # before hours of speaking, not after
     with claimed(folder, {"domain": domain.tags.name} | asdict(plan), redo=redo):
         log.info("Generating %d training and %d test pairs", plan.train, plan.test)
-        turns = speak(list(generate(domain, plan.train, plan.test, plan.seed)), plan.voices, folder / "audio", workers, plan.rates, plan.seed)
-        turns = Decoding(domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed).run(turns, workers)
+        turns = speak(
+            list(generate(domain, plan.train, plan.test, plan.seed)),
+            plan.voices,
+            folder / "audio",
+            workers,
+            plan.rates,
+            plan.seed,
+        )
+        turns = Decoding(domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed).run(
+            turns, workers
+        )
         write_turns(folder / "corpus.jsonl", turns)
 
         model, trained = folder / "model", Journal(folder / "work" / "models.jsonl")
-        key = digest(version("damhwa"), domain.digest, domain.tags.whisper_prompt, plan.text, plan.seed, file_digest(folder / "corpus.jsonl"))
+        key = digest(
+            version("damhwa"),
+            domain.digest,
+            domain.tags.whisper_prompt,
+            plan.text,
+            plan.seed,
+            file_digest(folder / "corpus.jsonl"),
+        )
         if key not in trained or not (model / "model.json").exists() or trained[key] != model_digest(model):
             log.info("Training")
             Training(domain, turns, plan.text, plan.seed).run(model, workers)

@@ -13,7 +13,23 @@ from damhwa.errors import InputError
 from damhwa.korean.text import compose
 
 _KINDS = mimetypes.MimeTypes()  # Python's own table, the same on every system
-_COMPANIONS = (*TURN_FILE_SUFFIXES, ".partial", ".md", ".srt", ".vtt", ".lab", ".textgrid", ".cue", ".log", ".ini", ".db", ".yaml", ".m3u", ".m3u8", ".pls")
+_COMPANIONS = (
+    *TURN_FILE_SUFFIXES,
+    ".partial",
+    ".md",
+    ".srt",
+    ".vtt",
+    ".lab",
+    ".textgrid",
+    ".cue",
+    ".log",
+    ".ini",
+    ".db",
+    ".yaml",
+    ".m3u",
+    ".m3u8",
+    ".pls",
+)
 
 
 def is_turn_file(path: Path) -> bool:
@@ -58,6 +74,8 @@ def gather_rows(inputs: Sequence[Path]) -> list[Turn]:
             rows.append(Turn(id=_name(path), status="error", message="the folder holds no recordings"))
     stems = Counter(row.audio.stem for row in rows if row.audio and not row.id)
     return [
-        replace(row, id=_name(row.audio.stem if stems[row.audio.stem] == 1 else row.audio)) if row.audio and not row.id else row
+        replace(row, id=_name(row.audio.stem if stems[row.audio.stem] == 1 else row.audio))
+        if row.audio and not row.id
+        else row
         for row in rows
     ]

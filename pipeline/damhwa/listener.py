@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from damhwa.asr import Steering
+from damhwa.audio import RATE
+from damhwa.audio.speech import speech_in
 from damhwa.context import Context
 from damhwa.dialogue import Hypothesis
 from damhwa.engines import ENGINES, Clip, Engines
@@ -55,6 +59,22 @@ class Listener:
             return Steering()
         return steering_for(context, self.model.settings.kinds)
 
+    def glimpse(self, clip: Clip, context: Context) -> str:
+        """Vosk's first choice for a turn that is still being spoken."""
+        if self.engine not in ("auto", VOSK) or not self.engines.has(VOSK):
+            return ""
+        heard = self.engines.recognize(VOSK, clip, self.steering(context))
+        return heard[0].text if heard else ""
+
+    def warm_up(self) -> None:
+        """Load all that a turn may need, so that the first one is as quick as the rest."""
+        clip = Clip(np.random.default_rng(0).standard_normal(RATE // 2, np.float32), is_trimmed=True)
+        speech_in(clip.samples)
+        for name in filter(self.engines.has, (VOSK, WHISPER)) if self.engine == "auto" else [self.engine]:
+            for state in self.model.settings.states:
+                self.engines.recognize(name, clip, Steering(state))
+        self.choose([Hypothesis("내일 세 시")], Context())
+
     def hear(self, clip: Clip, context: Context) -> tuple[list[Hypothesis], Choice | None]:
         """The lists that the engine setting calls for, and the choice from them."""
         steering, engines = self.steering(context), self.engines
@@ -81,8 +101,12 @@ class Listener:
 
 
 def steering_for(context: Context, kinds: Mapping[str, str]) -> Steering:
-    before = context.prompt or (context.last_user.text if context.last_user else None)
-    return Steering(dialogue_state(context, kinds), "" if context.is_repeat else before or "")
+    """Whisper reads a question, or a recording's last segment. Other system turns only tempt it to repeat them."""
+    question = context.open_question
+    if question and question.speech_act.startswith("ask") and not context.is_repeat:
+        return Steering(dialogue_state(context, kinds), context.prompt)
+    before = context.last_user.text if context.last_user and not context.system_spoke else None
+    return Steering(dialogue_state(context, kinds), before or "")
 
 
 def _likely_names(names: Names, choice: Choice | None) -> tuple[str, ...]:

@@ -88,11 +88,15 @@ def read_settings(folder: Path) -> Settings:
 def _describer(arrays: Mapping[str, np.ndarray], kinds: Mapping[str, str]) -> Describer:
     tables = json.loads(arrays["tables"].item())
     classifiers = {
-        speaker: Classifiers.from_arrays({key.removeprefix(speaker + "."): arrays[key] for key in arrays if key.startswith(speaker + ".")})
+        speaker: Classifiers.from_arrays(
+            {key.removeprefix(speaker + "."): arrays[key] for key in arrays if key.startswith(speaker + ".")}
+        )
         for speaker in tables["speakers"]
     }
     entities = EntityRecognizer(Dictionary(tables["values"]), arrays["crf"].tobytes())
-    return Describer(Understander(classifiers, entities, Priors(tables["priors"])), NGrams.from_arrays(arrays, "wording"), kinds)
+    return Describer(
+        Understander(classifiers, entities, Priors(tables["priors"])), NGrams.from_arrays(arrays, "wording"), kinds
+    )
 
 
 def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -105,7 +109,10 @@ def save_language(path: Path, language: Language) -> None:
 
 
 def check_model_folder(folder: Path) -> None:
-    if folder.is_file() or any(not path.name.startswith(".") and path.name not in (_INDEX, _UNDERSTANDING, LANGUAGE_FILE) for path in folder.glob("*")):
+    if folder.is_file() or any(
+        not path.name.startswith(".") and path.name not in (_INDEX, _UNDERSTANDING, LANGUAGE_FILE)
+        for path in folder.glob("*")
+    ):
         raise UsageError(f"{folder} holds other files than a model's; name a new folder")
 
 

@@ -22,7 +22,7 @@ _NAME_COLUMNS = ("name", "text", "full_name", "display_name", "이름", "성명"
 _SURNAME_COLUMNS = ("last_name", "family_name", "성")
 _GIVEN_COLUMNS = ("first_name", "given_name")
 _TYPE_COLUMNS = ("type", "kind", "종류", "유형", "구분")
-_SURNAMES = "김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길"
+_SURNAMES = "김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용예봉경"
 
 
 class Names:
@@ -41,7 +41,9 @@ class Names:
         return bool(self.words)
 
     def __or__(self, other: "Names") -> "Names":
-        return Names({kind: [*self.words.get(kind, ()), *other.words.get(kind, ())] for kind in self.words | other.words})
+        return Names(
+            {kind: [*self.words.get(kind, ()), *other.words.get(kind, ())] for kind in self.words | other.words}
+        )
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -86,7 +88,9 @@ def _from_lines(path: Path, text: str, known: Mapping[str, str]) -> Iterator[tup
             yield from ((kind, name.strip(' "')) for name in re.split("[,;\t]", names))
 
 
-def _from_rows(path: Path, rows: Iterable[tuple[int, dict[str, str]]], known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def _from_rows(
+    path: Path, rows: Iterable[tuple[int, dict[str, str]]], known: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
     for line, row in rows:
         name, surname, given, kind = (
             next((row[column] for column in columns if column in row), "")

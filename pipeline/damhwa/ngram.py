@@ -88,7 +88,9 @@ class NGrams:
             history = find(keys[-1], grams >> np.uint64(BITS))[0]
             taken = _DISCOUNT * counts.clip(max=1) * counts.clip(1, 3) ** 0.5
             totals = np.bincount(history, counts, len(keys[-1]))
-            backoff = np.divide(np.bincount(history, taken, len(totals)), totals, np.ones(len(totals)), where=totals > 0)
+            backoff = np.divide(
+                np.bincount(history, taken, len(totals)), totals, np.ones(len(totals)), where=totals > 0
+            )
             lower = probabilities[-1][find(keys[-1], suffix(grams, length))[0]]
             probabilities.append((counts - taken) / totals[history] + backoff[history] * lower)
             keys.append(grams)

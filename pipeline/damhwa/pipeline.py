@@ -48,16 +48,22 @@ class Pipeline(Listener):
             conversation.system(prompt)
         return conversation
 
-    def transcribe(self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE) -> Turn:
+    def transcribe(
+        self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE
+    ) -> Turn:
         """One turn: a path, an open file, or samples at `rate`. For long recordings there is `segments`."""
         return self.conversation(now=now, prompt=prompt).transcribe(audio, rate=rate)
 
-    def segments(self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE) -> Iterator[Turn]:
+    def segments(
+        self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE
+    ) -> Iterator[Turn]:
         """A recording of any length, streamed and cut at its pauses."""
         return self.conversation(now=now, prompt=prompt).segments(audio, rate=rate)
 
     def understand(self, text: str, *, prompt: str | None = None, now: datetime | None = None) -> Turn:
         return self.conversation(now=now, prompt=prompt).understand(text)
 
-    def rerank(self, hypotheses: Sequence[Hypothesis | str], *, prompt: str | None = None, now: datetime | None = None) -> Turn:
+    def rerank(
+        self, hypotheses: Sequence[Hypothesis | str], *, prompt: str | None = None, now: datetime | None = None
+    ) -> Turn:
         return self.conversation(now=now, prompt=prompt).rerank(hypotheses)

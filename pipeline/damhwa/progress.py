@@ -30,6 +30,10 @@ def progress(description: str, total: float) -> Iterator[Bar]:
 
     console = error_console()
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, disable=not (console.is_terminal and total), redirect_stdout=False, transient=True) as bars:
+    with Progress(
+        *columns, console=console, disable=not (console.is_terminal and total), redirect_stdout=False, transient=True
+    ) as bars:
         bar = bars.add_task(description, total=total)
-        yield Bar(lambda amount: bars.advance(bar, amount), lambda note: bars.update(bar, description=f"{description} {note}"))
+        yield Bar(
+            lambda amount: bars.advance(bar, amount), lambda note: bars.update(bar, description=f"{description} {note}")
+        )

@@ -24,6 +24,10 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    return decode_text(data, path)
+
+
+def decode_text(data: bytes, path: Path) -> str:
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp949"]:
         try:
@@ -52,7 +56,9 @@ def find_header(text: str, known: Collection[str]) -> tuple[int, str] | None:
     """The line number and separator of the first lines' best header: the one with the most known columns."""
     lines = text.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
     matches = {
-        (number, separator): sum(column_name(cell) in known for cell in next(csv.reader([line], delimiter=separator), []))
+        (number, separator): sum(
+            column_name(cell) in known for cell in next(csv.reader([line], delimiter=separator), [])
+        )
         for number, line in enumerate(lines)
         for separator in ",;\t|"
     }
@@ -66,7 +72,9 @@ def table(path: Path, text: str, known: Collection[str]) -> Iterator[tuple[int, 
     if found is None:
         raise InputError(f"{path}: no header row with any of the columns {', '.join(list(known)[:6])}")
     skipped, separator = found
-    rows = csv.reader(io.StringIO(text.split("\n", skipped)[-1]), delimiter=separator, strict=True, skipinitialspace=True)
+    rows = csv.reader(
+        io.StringIO(text.split("\n", skipped)[-1]), delimiter=separator, strict=True, skipinitialspace=True
+    )
     try:
         header = [column_name(cell) if column_name(cell) in known else _unprotect(cell.strip()) for cell in next(rows)]
         if twice := [name for name in header if name and header.count(name) > 1]:
@@ -75,7 +83,10 @@ def table(path: Path, text: str, known: Collection[str]) -> Iterator[tuple[int, 
             line = skipped + rows.line_num
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise InputError(f"{path}, line {line}: more cells than columns; quote cells that hold '{separator}'")
-            named = ((name or f"column_{at + 1}", cell.strip()) for at, (name, cell) in enumerate(zip(header, cells, strict=False)))
+            named = (
+                (name or f"column_{at + 1}", cell.strip())
+                for at, (name, cell) in enumerate(zip(header, cells, strict=False))
+            )
             if row := {name: _unprotect(cell) for name, cell in named if cell}:
                 yield line, row
     except csv.Error as error:

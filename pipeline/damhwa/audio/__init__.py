@@ -4,5 +4,5 @@ import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16_000
-Samples = NDArray[np.float32]
+Samples = NDArray[np.floating]
 """Mono sound at RATE, with full scale at 1."""

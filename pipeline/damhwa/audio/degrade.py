@@ -94,6 +94,10 @@ class Acoustics:
             return add_noise(speech, self.noise(random), random.uniform(10, 30), random)
         if condition == "room":
             recorded = _recording(self.rooms[random.integers(len(self.rooms))]) if self.rooms else None
-            response = room_response(random.uniform(0.15, 0.5), random) if recorded is None else recorded[np.abs(recorded).argmax() :]
+            response = (
+                room_response(random.uniform(0.15, 0.5), random)
+                if recorded is None
+                else recorded[np.abs(recorded).argmax() :]
+            )
             return reverberate(speech, response)
         return telephone(speech)

@@ -31,7 +31,9 @@ def _big_endian_wav(file: BinaryIO) -> Iterator[_Block]:
         with soundfile.SoundFile(file) as sound:
             if sound.frames > MAX_SECONDS * sound.samplerate:
                 raise InputError(_TOO_LONG)
-            for index, block in enumerate(sound.blocks(_BLOCK_SECONDS * sound.samplerate, dtype="float32", always_2d=True)):
+            for index, block in enumerate(
+                sound.blocks(_BLOCK_SECONDS * sound.samplerate, dtype="float32", always_2d=True)
+            ):
                 yield index * _BLOCK_SECONDS, sound.samplerate, block.T
     except soundfile.LibsndfileError as error:
         raise InputError(f"not readable as audio ({error.error_string})") from error
@@ -73,7 +75,9 @@ def _gather(frames: Iterator[_Block]) -> Iterator[_Block]:
     """Join frames into blocks of some seconds. A stream may change its rate or channels on the way."""
     held: list[_Block] = []
     for frame in frames:
-        if held and (frame[0] - held[0][0] >= _BLOCK_SECONDS or (frame[1], len(frame[2])) != (held[0][1], len(held[0][2]))):
+        if held and (
+            frame[0] - held[0][0] >= _BLOCK_SECONDS or (frame[1], len(frame[2])) != (held[0][1], len(held[0][2]))
+        ):
             yield held[0][0], held[0][1], np.hstack([samples for *_, samples in held])
             held = []
         held.append(frame)
@@ -143,4 +147,8 @@ def _array_blocks(samples: np.ndarray, rate: int) -> Iterator[_Block]:
 
 def blocks(audio: Audio, rate: int = RATE, start: float = 0, end: float | None = None) -> Iterator[Samples]:
     """Like `stream`, for samples at `rate` too: integers or floats, with any channels along the shorter axis."""
-    return _resampled(_array_blocks(audio, rate), start, end) if isinstance(audio, np.ndarray) else stream(audio, start, end)
+    return (
+        _resampled(_array_blocks(audio, rate), start, end)
+        if isinstance(audio, np.ndarray)
+        else stream(audio, start, end)
+    )

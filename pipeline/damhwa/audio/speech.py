@@ -103,7 +103,8 @@ class Segmenter:
 
     @property
     def speech_so_far(self) -> Samples | None:
-        return self._held if self._speech_frames >= _SHORTEST_SPEECH else None
+        """The stretch under way, while someone is speaking."""
+        return self._held if self._speech_frames >= _SHORTEST_SPEECH and not self._quiet_frames else None
 
     def finish(self) -> list[Segment]:
         if self._speech_frames < _SHORTEST_SPEECH:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from damhwa.cli import corpus, doctor, domain, recognition, runs
+from damhwa.cli import corpus, doctor, domain, recognition, runs, talk
 from damhwa.cli.options import printable
 from damhwa.errors import DamhwaError, UsageError
 
@@ -24,6 +24,8 @@ for command in (
     recognition.understand,
     recognition.rerank,
     recognition.demo,
+    talk.listen,
+    talk.serve,
     runs.experiment,
     runs.train,
     runs.evaluate,

@@ -34,7 +34,11 @@ def write_corpus(output: Path, turns: Sequence["Turn"]) -> None:
         "unintelligible": sum(bool(turn.extra.get("unintelligible")) for turn in users),
         "failed": sum(turn.status == "error" for turn in users),
     }
-    log.info("Wrote %s: %s", output, ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "no user turns")
+    log.info(
+        "Wrote %s: %s",
+        output,
+        ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "no user turns",
+    )
     raise Exit(1 if counts["failed"] else 0)
 
 
@@ -51,7 +55,9 @@ def generate(
     from damhwa.corpus.domain import load_domain
 
     check_corpus_output(output)
-    write_corpus(output, list(generation.generate(load_domain(domain), seed=seed, **options.given(train=train, test=test))))
+    write_corpus(
+        output, list(generation.generate(load_domain(domain), seed=seed, **options.given(train=train, test=test)))
+    )
 
 
 @corpus_app.command()
@@ -73,7 +79,12 @@ def speak(
 
     check_corpus_output(output, file)
     turns, voices = read_turns(file), options.read_voices(voice, voice_command, speaker)
-    write_corpus(output, speaking.speak(turns, voices, output.parent / "audio", Workers(jobs, scheduler), seed=seed, **options.given(rates=rate)))
+    write_corpus(
+        output,
+        speaking.speak(
+            turns, voices, output.parent / "audio", Workers(jobs, scheduler), seed=seed, **options.given(rates=rate)
+        ),
+    )
 
 
 @corpus_app.command()

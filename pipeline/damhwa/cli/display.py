@@ -38,13 +38,17 @@ def meaning(result: Turn) -> str:
 
 def _status(result: Turn) -> Text:
     confidence = f"{result.confidence:.2f}" if result.form and result.confidence is not None else None
-    return Text(" ".join(filter(None, (result.status, confidence, result.engine))), _STATUS_STYLES.get(result.status or "", ""))
+    return Text(
+        " ".join(filter(None, (result.status, confidence, result.engine))), _STATUS_STYLES.get(result.status or "", "")
+    )
 
 
 def print_line(result: Turn) -> None:
     at = f" {timedelta(seconds=int(result.start or 0))}" if "#" in result.id else ""
     words = printable(result.text or result.message or "").replace("\n", " ")
-    console.print(Text(printable(result.id) + at, "dim"), Text(words, "bold"), meaning(result), _status(result), sep="  ")
+    console.print(
+        Text(printable(result.id) + at, "dim"), Text(words, "bold"), meaning(result), _status(result), sep="  "
+    )
 
 
 def print_in_full(result: Turn) -> None:
@@ -53,7 +57,14 @@ def print_in_full(result: Turn) -> None:
     if result.hypotheses:
         console.print()
         rows = [
-            (str(rank), str(h.extra["was"]), h.text, h.engine or "", "" if h.score is None else f"{h.score:.1f}", f"{h.extra['ranker_score']:.1f}")
+            (
+                str(rank),
+                str(h.extra["was"]),
+                h.text,
+                h.engine or "",
+                "" if h.score is None else f"{h.score:.1f}",
+                f"{h.extra['ranker_score']:.1f}",
+            )
             for rank, h in enumerate(result.hypotheses, 1)
         ]
         print_table("", ("rank", "was", "hypothesis", "from", "score", "ranker"), rows)
@@ -62,4 +73,6 @@ def print_in_full(result: Turn) -> None:
 
 
 def reasons(result: Turn) -> str:
-    return ", ".join(f"{name} {share:+.1f}" for name, share in list((result.reasons or {}).items())[:_REASONS_SHOWN] if share > 0)
+    return ", ".join(
+        f"{name} {share:+.1f}" for name, share in list((result.reasons or {}).items())[:_REASONS_SHOWN] if share > 0
+    )

@@ -23,7 +23,6 @@ def _checks() -> dict[str, tuple[Callable[[], object], str]]:
 
     def system_voice() -> str:
         voice = SystemVoice()
-        voice.close()
         return ", ".join([*voice.speakers(held_out=False), *voice.speakers(held_out=True)])
 
     def microphone() -> str:

@@ -20,7 +20,9 @@ def new(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> Non
 
 
 @domain_app.command()
-def check(folder: Annotated[Path | None, Argument(help="A domain folder; by default the built-in one.")] = None) -> None:
+def check(
+    folder: Annotated[Path | None, Argument(help="A domain folder; by default the built-in one.")] = None,
+) -> None:
     """Report mistakes by file and line, words that Vosk cannot say, and thin coverage."""
     from damhwa.corpus.checking import thin_coverage, unsayable_words
     from damhwa.corpus.domain import DomainError, load_domain

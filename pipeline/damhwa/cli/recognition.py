@@ -76,7 +76,10 @@ def _check(output: Path | None, *inputs: Path | None) -> None:
 
 
 def transcribe(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Audio or video files, folders, turn files, or - for standard input.")],
+    inputs: Annotated[
+        list[Path],
+        Argument(metavar="INPUT...", help="Audio or video files, folders, turn files, or - for standard input."),
+    ],
     engine: options.Engine = EngineName.AUTO,
     reranker: options.Reranker = RerankerName.DISCOURSE,
     prompt: options.Prompt = None,
@@ -143,7 +146,12 @@ def rerank(
     from damhwa.corpus.turn_files import read_turns
 
     _check(output, names, file)
-    _run(Batch("rerank", Recipe(model, reranker=reranker.value, names=names), prompt, options.read_now(now)), read_turns(file), output, as_json)
+    _run(
+        Batch("rerank", Recipe(model, reranker=reranker.value, names=names), prompt, options.read_now(now)),
+        read_turns(file),
+        output,
+        as_json,
+    )
 
 
 def demo(engine: options.Engine = EngineName.AUTO) -> None:
@@ -169,8 +177,12 @@ def demo(engine: options.Engine = EngineName.AUTO) -> None:
         clip = Clip(read(row.audio))
         alone, result = replace(pipeline, reranker="context-free").conversation().hear(clip), conversation.hear(clip)
         display.console.print(f"user    {result.text}  ({row.extra['english']})", style="bold")
-        display.console.print(f"        {display.meaning(result)}  [{result.engine}, confidence {result.confidence:.2f}]")
+        display.console.print(
+            f"        {display.meaning(result)}  [{result.engine}, confidence {result.confidence:.2f}]"
+        )
         if letters(alone.text or "") != letters(row.text or "") == letters(result.text or ""):
             corrected += 1
-            display.console.print(f"        corrected by context; without it: {alone.text}  {display.meaning(alone)}", style="green")
+            display.console.print(
+                f"        corrected by context; without it: {alone.text}  {display.meaning(alone)}", style="green"
+            )
     display.console.print(f"\nContext corrected the words of {corrected} turn{'s' * (corrected != 1)}.")

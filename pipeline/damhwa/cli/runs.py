@@ -29,7 +29,9 @@ def _print_metrics(metrics: "Metrics", as_json: bool) -> None:
 
 
 def experiment(
-    out: Annotated[Path, Option("--out", "--output", "-o", help="The run's folder. The same command goes on after a stop.")],
+    out: Annotated[
+        Path, Option("--out", "--output", "-o", help="The run's folder. The same command goes on after a stop.")
+    ],
     domain: options.DomainFolder = None,
     voice: options.Voices = None,
     quick: Annotated[bool, Option("--quick", help="A small run, in a few minutes.")] = False,
@@ -55,20 +57,28 @@ def experiment(
     from damhwa.experiment import QUICK, Plan, run_experiment
     from damhwa.workers import Workers
 
-    sizes = (QUICK if quick else {}) | options.given(train=train, test=test, text=text, whisper_turns=whisper_turns, rates=rate)
+    sizes = (QUICK if quick else {}) | options.given(
+        train=train, test=test, text=text, whisper_turns=whisper_turns, rates=rate
+    )
     loaded, acoustics = load_domain(domain), options.read_acoustics(condition, noise, rooms)
-    plan = Plan(options.read_voices(voice, voice_command, speaker), acoustics=acoustics, engine=engine.value, seed=seed, **sizes)
+    plan = Plan(
+        options.read_voices(voice, voice_command, speaker), acoustics=acoustics, engine=engine.value, seed=seed, **sizes
+    )
     _print_metrics(run_experiment(loaded, plan, out, Workers(jobs, scheduler), redo=redo), as_json)
     log.info("The model, corpus, metrics.json and report.html are in %s", out)
 
 
 def train(
     out: Annotated[Path, Option("--out", "--output", "-o", help="The model folder to write.")],
-    corpora: Annotated[list[Path] | None, Argument(metavar="[CORPUS]...", help="Turn files: generated, imported or recorded.")] = None,
+    corpora: Annotated[
+        list[Path] | None, Argument(metavar="[CORPUS]...", help="Turn files: generated, imported or recorded.")
+    ] = None,
     domain: options.DomainFolder = None,
     text: options.TextPairs = None,
     whisper_turns: options.WhisperTurns = None,
-    everything: Annotated[bool, Option("--everything", help="Learn the test split's text too: for a model to use, not to measure.")] = False,
+    everything: Annotated[
+        bool, Option("--everything", help="Learn the test split's text too: for a model to use, not to measure.")
+    ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
@@ -78,14 +88,22 @@ def train(
     from damhwa.training.fitting import Training
     from damhwa.workers import Workers
 
-    training = Training(load_domain(domain), read_corpora(corpora or []), seed=seed, everything=everything, **options.given(text_pairs=text))
+    training = Training(
+        load_domain(domain),
+        read_corpora(corpora or []),
+        seed=seed,
+        everything=everything,
+        **options.given(text_pairs=text),
+    )
     training.run(out, Workers(jobs), **options.given(whisper_turns=whisper_turns))
     log.info("Wrote the model to %s; use it with --model", out)
 
 
 def evaluate(
     file: Annotated[Path, Argument(help="A tagged turn file with audio or hypotheses; its test split, if it has one.")],
-    out: Annotated[Path | None, Option("--out", "--output", "-o", help="A folder for metrics.json and report.html.")] = None,
+    out: Annotated[
+        Path | None, Option("--out", "--output", "-o", help="A folder for metrics.json and report.html.")
+    ] = None,
     engine: options.Engine = EngineName.AUTO,
     model: options.ModelFolder = None,
     names: options.NamesFile = None,

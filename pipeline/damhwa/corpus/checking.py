@@ -31,7 +31,9 @@ def unsayable_words(domain: Domain) -> Iterator[str]:
     """Vosk can say any Hangul. Other writing would be dropped or read letter by letter."""
     user_phrasings = (lines for name, lines in domain.phrasings.items() if name in domain.flows.user)
     for line in (line for lines in (*user_phrasings, *domain.words.values()) for line in lines):
-        for word in (word for node in walk(line.template) if isinstance(node, str) for word in _UNSAYABLE.findall(node)):
+        for word in (
+            word for node in walk(line.template) if isinstance(node, str) for word in _UNSAYABLE.findall(node)
+        ):
             yield f"{line.where}: Vosk cannot say {word!r}; write it in Hangul, as it sounds"
 
 

@@ -21,7 +21,9 @@ from damhwa.textfiles import read_text
 
 END = "end"
 _Options = Annotated[
-    dict[str, PositiveFloat], BeforeValidator(lambda name: {name: 1} if isinstance(name, str) else name), Field(min_length=1)
+    dict[str, PositiveFloat],
+    BeforeValidator(lambda name: {name: 1} if isinstance(name, str) else name),
+    Field(min_length=1),
 ]
 _Rate = Annotated[float, Field(ge=0, le=0.9)]
 
@@ -93,7 +95,10 @@ class Domain:
 
     @property
     def digest(self) -> str:
-        lines = [{name: [(x.source, x.weight, x.act, x.concept) for x in part[name]] for name in part} for part in (self.phrasings, self.words)]
+        lines = [
+            {name: [(x.source, x.weight, x.act, x.concept) for x in part[name]] for name in part}
+            for part in (self.phrasings, self.words)
+        ]
         return digest(self.tags.model_dump(exclude={"whisper_prompt"}), self.flows.model_dump(), lines)
 
     def move(self, name: str) -> tuple[Speaker, Move]:
@@ -130,7 +135,9 @@ def _read_yaml(path: Path, schema: type[_Schema]) -> _Schema:
         raise DomainError([f"{path}:{mark.line + 1 if mark else 1}: {getattr(error, 'problem', error)}"]) from None
     except ValidationError as error:
         faults = [(fault["loc"], fault["msg"]) for fault in error.errors()]
-        raise DomainError([f"{_yaml_place(path, *keys)}: {'.'.join(map(str, keys))}: {why}" for keys, why in faults]) from None
+        raise DomainError(
+            [f"{_yaml_place(path, *keys)}: {'.'.join(map(str, keys))}: {why}" for keys, why in faults]
+        ) from None
 
 
 def _read_sections(folder: Path, header_shape: str, pattern: str, mistakes: list[str]) -> dict[str, list[Line]]:
@@ -182,8 +189,8 @@ def _line_mistakes(domain: Domain) -> Iterator[str]:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
         yield f"{domain.words[error.args[1][0]][0].where}: word lists use each other: {' > '.join(error.args[1])}"
-    for name in (domain.tags.speech.before, domain.tags.speech.after):
-        if name and name not in domain.words:
+    for name in filter(None, (domain.tags.speech.before, domain.tags.speech.after)):
+        if name not in domain.words:
             yield f"{_yaml_place(domain.folder / 'domain.yaml', 'speech')}: there is no word list '{name}'"
 
 

@@ -34,7 +34,9 @@ class Generator:
         return dice.choices(list(open_options), list(open_options.values()))[0]
 
     def _rephrase(self, move: str, line: Line, dice: random.Random) -> Line:
-        alike = [other for other in self._phrasings[move].lines if (other.act, other.concept) == (line.act, line.concept)]
+        alike = [
+            other for other in self._phrasings[move].lines if (other.act, other.concept) == (line.act, line.concept)
+        ]
         return Lines(alike).draw(dice.getrandbits(64))
 
     def dialogue(self, number: int) -> list[Turn]:

@@ -50,7 +50,8 @@ def moment(value: object) -> datetime:
     """An ISO time, or a year-first one as spreadsheets rewrite it: 2027. 3. 2. 오후 3:30."""
     text = _text(value)
     loose = re.fullmatch(
-        r"(\d{4}) ?[-./년] ?(\d\d?) ?[-./월] ?(\d\d?)[.일]?(?:[ T]+(오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?)?", text.upper()
+        r"(\d{4}) ?[-./년] ?(\d\d?) ?[-./월] ?(\d\d?)[.일]?(?:[ T]+(오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?)?",
+        text.upper(),
     )
     try:
         if not loose:
@@ -122,7 +123,9 @@ COLUMNS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("split", "speech_act", "concept", "engine"), _tag),
     **dict.fromkeys(("start", "end"), _seconds),
     "now": moment,
-    "entities": lambda value: tuple(Entity(**_read_fields(item, _ENTITY, "type", "text")) for item in _nested(value, list)),
+    "entities": lambda value: tuple(
+        Entity(**_read_fields(item, _ENTITY, "type", "text")) for item in _nested(value, list)
+    ),
     "status": _one_of(*get_args(Status)),
     "confidence": _number,
     "reasons": lambda value: _nested(value, dict),
@@ -131,7 +134,6 @@ COLUMNS: dict[str, Callable[[Any], Any]] = {
 
 def _locate(audio: Path, folder: Path) -> Path:
     """The file that a row means, even if the row came from Windows or its Hangul was composed on the way."""
-
 
     portable = str(audio).replace("\\", "/")
     spellings = (str(audio), compose(portable), unicodedata.normalize("NFD", portable))
@@ -145,12 +147,15 @@ def from_row(row: object, folder: Path, default_id: str) -> Turn:
         raise ValueError("end should be after start")
     if "audio" in values:
         values["audio"] = _locate(values["audio"], folder)
-    return Turn(**{"id": default_id} | values)
+    values.setdefault("id", default_id)
+    return Turn(**values)
 
 
 def _plain(value: Any, folder: Path | None) -> Any:
     if isinstance(value, Turn | Entity | Hypothesis):
-        known = {field.name: getattr(value, field.name) for field in fields(value) if field.name not in ("extra", "origin")}
+        known = {
+            field.name: getattr(value, field.name) for field in fields(value) if field.name not in ("extra", "origin")
+        }
         if not known.get("alternatives"):
             known.pop("alternatives", None)
         return {name: _plain(item, folder) for name, item in known.items() if item is not None} | dict(value.extra)

@@ -3,7 +3,6 @@
 import logging
 import random
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from damhwa.korean.text import letters
 from damhwa.progress import progress
 from damhwa.storage import replacing
 from damhwa.tts import Voice
-from damhwa.tts.choice import VoiceChoice
+from damhwa.tts.choice import NO_VOICE, VoiceChoice
 from damhwa.tts.clips import cached_clip, clip_name
 from damhwa.workers import Workers
 
@@ -49,7 +48,12 @@ def _speak(clip: _Clip) -> bytes | VoiceError:
 
 
 def speak(
-    turns: Sequence[Turn], voices: Sequence[VoiceChoice], folder: Path, workers: Workers, rates: Sequence[float] = RATES, seed: int = 0
+    turns: Sequence[Turn],
+    voices: Sequence[VoiceChoice],
+    folder: Path,
+    workers: Workers,
+    rates: Sequence[float] = RATES,
+    seed: int = 0,
 ) -> list[Turn]:
     """Give each user turn without audio a clip in `folder`. One that cannot be spoken gets an error status.
 
@@ -57,18 +61,19 @@ def speak(
     """
     clips: dict[Path, _Clip] = {}
     spoken = list(turns)
-    for choice in voices:
-        with closing(choice.open()) as voice:
-            for index, turn in enumerate(turns):
-                text = turn.spoken or turn.text
-                if turn.speaker != "user" or turn.audio or not text or not letters(text):
-                    continue
-                dice, is_test = random.Random(f"{seed}/{turn.dialogue or turn.id}"), turn.split == "test"
-                if choice is (voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]):
-                    clip = _Clip(choice, text, dice.choice(voice.speakers(is_test)), dice.choice(rates))
-                    path = folder / clip_name(voice, text, clip.speaker, clip.rate)
-                    clips[path] = clip
-                    spoken[index] = replace(turn, audio=path, voice=f"{voice.name}:{clip.speaker}", status=None, message=None)
+    for index, turn in enumerate(turns):
+        text = turn.spoken or turn.text
+        if turn.speaker != "user" or turn.audio or not text or not letters(text):
+            continue
+        dice, is_test = random.Random(f"{seed}/{turn.dialogue or turn.id}"), turn.split == "test"
+        choice = voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]
+        if choice.name == NO_VOICE:
+            continue
+        voice = _opened(choice)
+        clip = _Clip(choice, text, dice.choice(voice.speakers(is_test)), dice.choice(rates))
+        path = folder / clip_name(voice, text, clip.speaker, clip.rate)
+        clips[path] = clip
+        spoken[index] = replace(turn, audio=path, voice=f"{voice.name}:{clip.speaker}", status=None, message=None)
 
     missing = {clip: path for path, clip in clips.items() if not path.exists()}
     failures: dict[Path | None, VoiceError] = {}

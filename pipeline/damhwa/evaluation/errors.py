@@ -56,14 +56,24 @@ def count_errors(reference: Turn, result: Turn) -> Errors:
         return Errors(*counts, *[0] * 6)
     ours, theirs = wanted.key[2], {entity.key for entity in result.entities or ()}
     act, concept = wanted.speech_act == result.speech_act, wanted.concept == result.concept
-    tags = [1, int(not (act and concept and ours == theirs)), int(act), int(concept), 2 * len(ours & theirs), len(ours) + len(theirs)]
+    tags = [
+        1,
+        int(not (act and concept and ours == theirs)),
+        int(act),
+        int(concept),
+        2 * len(ours & theirs),
+        len(ours) + len(theirs),
+    ]
     return Errors(*counts, *tags)
 
 
 def fewest(options: list[Errors]) -> Errors:
     """The oracle: for each measure, the best that any hypothesis does."""
     best = min(options, key=lambda errors: (errors.wrong_forms, errors.letter_errors))
-    least = {name: min(getattr(errors, name) for errors in options) for name in ("word_errors", "morpheme_errors", "letter_errors")}
+    least = {
+        name: min(getattr(errors, name) for errors in options)
+        for name in ("word_errors", "morpheme_errors", "letter_errors")
+    }
     return Errors(**vars(best) | least)
 
 

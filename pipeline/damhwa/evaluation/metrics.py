@@ -34,7 +34,7 @@ def _number(value: Any) -> float | None:
 def _estimate(values: np.ndarray) -> dict[str, float | None]:
     """The first value is from the data itself, and the rest from its resamples."""
     resampled = values[1:][np.isfinite(values[1:])]
-    low, high = np.quantile(resampled, [0.025, 0.975]) if len(resampled) else (np.nan, np.nan)
+    low, high = np.quantile(resampled, [0.025, 0.975]) if len(resampled) > 1 else (np.nan, np.nan)
     return {"value": _number(values[0]), "low": _number(low), "high": _number(high)}
 
 
@@ -70,7 +70,8 @@ def _by(trials: Sequence[Trial], groups: Callable[[Turn], Iterable[str | None]])
             if group:
                 members[group].append(trial)
     return {
-        group: {"turns": len(own)} | {name: _rates(trial.systems[name].errors for trial in own) for name in (FIRST, DISCOURSE)}
+        group: {"turns": len(own)}
+        | {name: _rates(trial.systems[name].errors for trial in own) for name in (FIRST, DISCOURSE)}
         for group, own in sorted(members.items())
     }
 
@@ -80,15 +81,26 @@ def measure(dialogues: Sequence[Sequence[Trial]], engine: str) -> Metrics:
     trials = [trial for dialogue in dialogues for trial in dialogue]
     count, random = len(dialogues), np.random.default_rng(0)
     names = [name for name in (STOCK, *RERANKERS, *ABLATIONS, ORACLE) if all(name in trial.systems for trial in trials)]
-    tables = np.array([[as_table([trial.systems[name].errors for trial in own]).sum(axis=0) for own in dialogues] for name in names])
-    draws = [np.ones(count), *(np.bincount(random.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES))]
+    tables = np.array(
+        [[as_table([trial.systems[name].errors for trial in own]).sum(axis=0) for own in dialogues] for name in names]
+    )
+    draws = [
+        np.ones(count),
+        *(np.bincount(random.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES * (count > 1))),
+    ]
     totals = dict(zip(names, np.array(draws) @ tables, strict=True))
 
     systems = {}
     for name in names:
-        changes = Counter(trial.systems[FIRST].errors.wrong_forms - trial.systems[name].errors.wrong_forms for trial in trials)
+        changes = Counter(
+            trial.systems[FIRST].errors.wrong_forms - trial.systems[name].errors.wrong_forms for trial in trials
+        )
         rates = {kind: _estimate(rate(kind, totals[name])) for kind in RATES}
-        systems[name] = rates | {"err": _reductions(totals[name], totals[FIRST]), "fixed": changes[1], "broken": changes[-1]}
+        systems[name] = rates | {
+            "err": _reductions(totals[name], totals[FIRST]),
+            "fixed": changes[1],
+            "broken": changes[-1],
+        }
     levels = [level for level in trials[0].noisy if all(level in trial.noisy for trial in trials)]
     return {
         "format": FORMAT,

@@ -7,7 +7,9 @@ from damhwa.evaluation.metrics import Metrics
 from damhwa.evaluation.trials import FIRST, ORACLE, STOCK
 from damhwa.rerank.ranker import ABLATIONS, DISCOURSE
 
-LABELS = {STOCK: "stock Vosk", FIRST: "first choice", ORACLE: "n-best oracle"} | {f"model{n}": f"Model {n}" for n in range(1, 5)}
+LABELS = {STOCK: "stock Vosk", FIRST: "first choice", ORACLE: "n-best oracle"} | {
+    f"model{n}": f"Model {n}" for n in range(1, 5)
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,11 @@ def tables(metrics: Metrics) -> list[Table]:
             for name in main
         ],
     )
-    cuts = {LABELS.get(name, name): (systems[name]["err"], paper.get(name, {}).get("err", {})) for name in main if name not in (STOCK, FIRST)}
+    cuts = {
+        LABELS.get(name, name): (systems[name]["err"], paper.get(name, {}).get("err", {}))
+        for name in main
+        if name not in (STOCK, FIRST)
+    }
     cuts["discourse against context-free"] = metrics["discourse_against_context_free"], {}
     reductions = Table(
         "Table III. Error reduction (ERR, %) against the first choice, with 95% intervals",
@@ -57,7 +63,12 @@ def tables(metrics: Metrics) -> list[Table]:
         "Semantic forms fixed and broken, and the ranker without each group of features",
         ["system", "CER", "SER", "fixed", "broken"],
         [
-            [LABELS.get(name, name), *(percent(own[kind]["value"]) for kind in ("cer", "ser")), str(own["fixed"]), str(own["broken"])]
+            [
+                LABELS.get(name, name),
+                *(percent(own[kind]["value"]) for kind in ("cer", "ser")),
+                str(own["fixed"]),
+                str(own["broken"]),
+            ]
             for name, own in systems.items()
             if name not in (STOCK, FIRST, ORACLE)
         ],
@@ -67,6 +78,11 @@ def tables(metrics: Metrics) -> list[Table]:
     understanding = Table(
         "Understanding and confidence with the discourse ranker (%)",
         ["speech act", "concept", "entity F1", "ok", "wrong among ok", "calibration error"],
-        [[*(percent(systems[DISCOURSE][kind]["value"]) for kind in ("act", "concept", "entity_f1")), *map(percent, calibration.values())]],
+        [
+            [
+                *(percent(systems[DISCOURSE][kind]["value"]) for kind in ("act", "concept", "entity_f1")),
+                *map(percent, calibration.values()),
+            ]
+        ],
     )
     return [rates, reductions, changes, understanding]

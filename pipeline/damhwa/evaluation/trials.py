@@ -1,5 +1,6 @@
 """Every reranker on the same tagged turns, each with its own history."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -7,14 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from damhwa.audio import RATE
 from damhwa.audio.degrade import add_noise, coloured_noise
-from damhwa.audio.reading import read
-from damhwa.audio.speech import WHOLE_SECONDS
 from damhwa.batch import Recipe, dialogue_digest
 from damhwa.context import Context
-from damhwa.conversation import Conversation
-from damhwa.dialogue import Hypothesis, Turn, dialogues
+from damhwa.conversation import Conversation, one_turn
+from damhwa.dialogue import Turn, dialogues
 from damhwa.engines import Clip
 from damhwa.errors import InputError
 from damhwa.evaluation.errors import Errors, count_errors, fewest
@@ -25,6 +23,8 @@ from damhwa.rerank.choice import RERANKERS
 from damhwa.rerank.ranker import ABLATIONS, DISCOURSE
 from damhwa.storage import digest
 from damhwa.workers import Workers, default_jobs
+
+log = logging.getLogger(__name__)
 
 STOCK, FIRST, ORACLE = "vosk-stock", "none", "oracle"
 _ROWS_A_TASK = 90
@@ -66,16 +66,10 @@ def _attempt(reference: Turn, result: Turn) -> Attempt:
 
 
 def _clip(row: Turn) -> Clip | None:
-    if not row.audio:
-        return None
-    start = row.start or 0
     try:
-        samples = read(row.audio, start, min(row.end or np.inf, start + WHOLE_SECONDS + 1))
+        return one_turn(row.audio, start=row.start or 0, end=row.end) if row.audio else None
     except InputError as error:
         raise InputError(f"{row.audio}: {error}") from error
-    if len(samples) > WHOLE_SECONDS * RATE:
-        raise InputError(f"{row.audio}: a turn lasts at most {WHOLE_SECONDS} s; give each its own start and end")
-    return Clip(samples)
 
 
 def _play(pipeline: Pipeline, rows: Sequence[Turn], clips: dict[int, Clip | None]) -> dict[int, tuple[Context, Turn]]:
@@ -109,8 +103,12 @@ class Trials:
         for level in NOISE_LEVELS if self.with_noise and all(clips.values()) else ():
             random = np.random.default_rng(level)
             noise = coloured_noise(8, random)
-            worse: dict[int, Clip | None] = {at: Clip(add_noise(clip.samples, noise, level, random)) for at, clip in clips.items() if clip}
-            noisy[str(level)] = {name: _play(replace(pipeline, reranker=name), rows, worse) for name in (FIRST, DISCOURSE)}
+            worse: dict[int, Clip | None] = {
+                at: Clip(add_noise(clip.samples, noise, level, random)) for at, clip in clips.items() if clip
+            }
+            noisy[str(level)] = {
+                name: _play(replace(pipeline, reranker=name), rows, worse) for name in (FIRST, DISCOURSE)
+            }
 
         understander, trials = pipeline.model.describer.understander, []
         for at in clips:
@@ -120,18 +118,27 @@ class Trials:
             options = [systems[FIRST].errors, *(count_errors(rows[at], each) for each in heard[1:])]
             systems[ORACLE] = Attempt(fewest(options))
             depths = [fewest(options[:depth]) for depth in range(1, len(options) + 1)]
-            levels = {level: {name: _attempt(rows[at], own[at][1]) for name, own in both.items()} for level, both in noisy.items()}
+            levels = {
+                level: {name: _attempt(rows[at], own[at][1]) for name, own in both.items()}
+                for level, both in noisy.items()
+            }
             trials.append(asdict(Trial(Turn(), context.prompt, systems, depths, levels)) | {"reference": at})
         return trials
 
     def run(self, turns: Sequence[Turn], workers: Workers, journal_file: Path) -> list[list[Trial]]:
         """The trials of each dialogue. Only the test split is used, where the turns have one."""
         turns = [turn for turn in turns if turn.split == "test"] or turns
-        turns = [turn for turn in turns if turn.speaker == "system" or turn.status != "error"]
-        for turn in turns:
-            if turn.speaker == "user" and (not (turn.spoken or turn.text) or not (turn.audio or turn.hypotheses is not None)):
-                raise InputError(f"row {turn.id} needs its right text, and audio or hypotheses, to be evaluated")
-        groups = [[turns[at] for at in group] for group in dialogues(turns) if any(turns[at].speaker == "user" for at in group)]
+        heard = [turn for turn in turns if turn.speaker == "system" or turn.audio or turn.hypotheses is not None]
+        if len(heard) < len(turns):
+            log.warning("Leaving out %d user turns that have neither audio nor hypotheses", len(turns) - len(heard))
+        for turn in (turns := heard):
+            if turn.speaker == "user" and not (turn.spoken or turn.text):
+                raise InputError(f"row {turn.id} has no text to compare with")
+        groups = [
+            [turns[at] for at in group]
+            for group in dialogues(turns)
+            if any(turns[at].speaker == "user" for at in group)
+        ]
         if not groups:
             raise InputError("there are no user turns to evaluate")
         journal, settings = Journal(journal_file), digest(self.recipe.digest, self.with_stock, self.with_noise)

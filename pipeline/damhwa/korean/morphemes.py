@@ -24,7 +24,7 @@ class Analysis(NamedTuple):
 def _load() -> Any:
     from kiwipiepy import Kiwi
 
-    loaded = Kiwi(num_workers=0, load_default_dict=False, load_typo_dict=False, load_multi_dict=False)
+    loaded = Kiwi(num_workers=1, load_default_dict=False, load_typo_dict=False, load_multi_dict=False)
     loaded.tokenize("준비")  # it finishes loading on first use
     return loaded
 
@@ -37,4 +37,6 @@ def kiwi() -> Any:
 @lru_cache(maxsize=4096)
 def analyse(text: str) -> Analysis:
     tokens, score = kiwi().analyze(text)[0]
-    return Analysis(tuple(Morpheme(token.form, token.tag.partition("-")[0], token.start, token.end) for token in tokens), score)
+    return Analysis(
+        tuple(Morpheme(token.form, token.tag.partition("-")[0], token.start, token.end) for token in tokens), score
+    )

@@ -95,8 +95,8 @@ _TO_DIGITS = [
     (re.compile(rf"{_START}(이천 ?(?:{_UNDER_100})) ?년"), "년", 2099),
     (re.compile(rf"{_START}(십 ?[일이]|[일이삼사오육유칠팔구십시]) ?월(?!요|급|세|드|말고)"), "월", 12),
     # Alone, 이 일, 일일, 사일, 오일 and 구일 are more often other words; after a month they are days.
-    (re.compile(rf"(?<=[월달]) ?({_UNDER_100}) ?일(?!정|요){_ENDS}"), "일", 31),
-    (re.compile(rf"{_START}(?![이일] ?일|오일)({_UNDER_100}) ?일(?!정|요){_ENDS}"), "일", 99),
+    (re.compile(rf"(?<=[월달]) ?({_UNDER_100}) ?일(?!정|요| ?분){_ENDS}"), "일", 31),
+    (re.compile(rf"{_START}(?![이일] ?일|오일)({_UNDER_100}) ?일(?!정|요| ?분){_ENDS}"), "일", 99),
     (re.compile(rf"{_START}([이일오]) ?일(?= ?(?:뒤|후|전|동안|간))"), "일", 5),
     (re.compile(rf"{_START}({_HOUR}) ?시(?!간){_ENDS}"), "시", 12),
     (re.compile(rf"(?<=\d시) ?({_UNDER_100}) ?분"), "분", 59),

@@ -6,8 +6,12 @@ from functools import lru_cache
 from damhwa.korean import hangul
 from damhwa.korean.text import in_hangul
 
-_CLUSTERS = dict(zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", "ㄱㅅ ㄴㅈ ㄴㅎ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ ㄹㅎ ㅂㅅ".split(), strict=True))
-_UNRELEASED = dict(zip("ㄲㅋㄳㄺㅅㅆㅈㅊㅌㅎㅍㅄㄿㄵㄶㄼㄽㄾㅀㄻ", "ㄱㄱㄱㄱㄷㄷㄷㄷㄷㄷㅂㅂㅂㄴㄴㄹㄹㄹㄹㅁ", strict=True))
+_CLUSTERS = dict(
+    zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", "ㄱㅅ ㄴㅈ ㄴㅎ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ ㄹㅎ ㅂㅅ".split(), strict=True)
+)
+_UNRELEASED = dict(
+    zip("ㄲㅋㄳㄺㅅㅆㅈㅊㅌㅎㅍㅄㄿㄵㄶㄼㄽㄾㅀㄻ", "ㄱㄱㄱㄱㄷㄷㄷㄷㄷㄷㅂㅂㅂㄴㄴㄹㄹㄹㄹㅁ", strict=True)
+)
 _ASPIRATED = dict(zip("ㄱㄷㅂㅈㅅ", "ㅋㅌㅍㅊㅆ", strict=True))
 _TENSE = dict(zip("ㄱㄷㅂㅈㅅ", "ㄲㄸㅃㅉㅆ", strict=True))
 _NASAL = dict(zip("ㄱㄷㅂ", "ㅇㄴㅁ", strict=True))
@@ -58,7 +62,9 @@ def pronounce(text: str) -> str:
     return re.sub("[가-힣]+", _pronounce_word, in_hangul(text))
 
 
-_ONSET_IPA = dict(zip(hangul.ONSETS, "k k n t t ɾ m p p s s - ʨ ʨ ʨʰ kʰ tʰ pʰ h".replace("-", "").split(" "), strict=True))
+_ONSET_IPA = dict(
+    zip(hangul.ONSETS, "k k n t t ɾ m p p s s - ʨ ʨ ʨʰ kʰ tʰ pʰ h".replace("-", "").split(" "), strict=True)
+)
 _VOICED_IPA = dict(zip("ㄱㄷㅂㅈ", "ɡdbʥ", strict=True))
 _VOWEL_IPA = dict(zip(hangul.VOWELS, "a e ja je ɔ e jɔ je o wa we we jo u wɔ we wi ju ɯ ɯi i".split(), strict=True))
 _CODA_IPA = {"": "", "ㄱ": "k", "ㄴ": "n", "ㄷ": "t", "ㄹ": "l", "ㅁ": "m", "ㅂ": "p", "ㅇ": "ŋ"}

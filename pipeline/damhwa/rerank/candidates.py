@@ -45,7 +45,10 @@ def lists_by_family(hypotheses: Sequence[Hypothesis]) -> dict[str, list[Hypothes
     """Whisper's list before Vosk's; or one list in the given order, if any of it is another recognizer's."""
     if any(family(hypothesis) == OTHER for hypothesis in hypotheses):
         return {OTHER: list(hypotheses)}
-    lists = {name: sorted((h for h in hypotheses if h.engine == name), key=lambda h: -(h.score or 0)) for name in (WHISPER, VOSK)}
+    lists = {
+        name: sorted((h for h in hypotheses if h.engine == name), key=lambda h: -(h.score or 0))
+        for name in (WHISPER, VOSK)
+    }
     return {name: heard for name, heard in lists.items() if heard}
 
 
@@ -75,7 +78,9 @@ def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candid
     stretches = [
         (word.start(), word.start() + end)
         for word in re.finditer("[가-힣]+", text)
-        for end in list(accumulate(map(len, re.findall(" ?[가-힣]", re.split("[^가-힣 ]", text[word.start() :])[0]))))[1:7]
+        for end in list(accumulate(map(len, re.findall(" ?[가-힣]", re.split("[^가-힣 ]", text[word.start() :])[0]))))[
+            1:7
+        ]
     ]
     if not stretches:
         return
@@ -106,7 +111,9 @@ def all_candidates(lists: dict[str, list[Hypothesis]], earlier: Sequence[Hypothe
     found += [Candidate(h.text, EARLIER, letters(h.text)) for h in earlier[:_MOST_EARLIER]]
     if names:
         best = heard_candidates({name: heard[:2] for name, heard in lists.items()})
-        repairs = sorted((repair for candidate in best for repair in _repairs(candidate, names)), key=lambda repair: -repair[0])
+        repairs = sorted(
+            (repair for candidate in best for repair in _repairs(candidate, names)), key=lambda repair: -repair[0]
+        )
         found += [candidate for _, candidate in repairs[: _MOST_REPAIRS * len(lists)]]
     unique: dict[str, Candidate] = {}
     for candidate in found:

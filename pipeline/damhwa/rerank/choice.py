@@ -71,6 +71,15 @@ def choose(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weight
     scores = parts.sum(axis=1).round(9)
     order = np.argsort(-scores, kind="stable").tolist()  # ties go to the recognizer's order
     lead = parts[order[0]] - parts[order[:2][-1] if order[0] == 0 else 0]
-    reasons = {names[at]: round(float(lead[at]), 3) for at in np.argsort(-lead, kind="stable") if abs(lead[at]) >= 0.0005}
+    reasons = {
+        names[at]: round(float(lead[at]), 3) for at in np.argsort(-lead, kind="stable") if abs(lead[at]) >= 0.0005
+    }
     signs = confidence.signs(pool, pool.features @ learned, order[0])
-    return Choice(pool, order, scores, confidence.chance(weights.form_chance, signs), confidence.chance(weights.text_chance, signs), reasons)
+    return Choice(
+        pool,
+        order,
+        scores,
+        confidence.chance(weights.form_chance, signs),
+        confidence.chance(weights.text_chance, signs),
+        reasons,
+    )

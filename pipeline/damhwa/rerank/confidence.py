@@ -20,13 +20,20 @@ def signs(pool: Pool, scores: np.ndarray, chosen: int) -> dict[str, float]:
     """What bears on whether the candidate is right. `scores` are a learned ranker's, whoever chose."""
     shares, reading = np.exp(log_softmax(scores)), pool.readings[chosen]
     key, size = reading.form.key, pool.column("length")[chosen] + 1
-    own = {name: pool.column(name)[chosen] for name in ("in both", "unknown names", "invalid values", "known names", "valid values")}
-    nearness = {name: pool.column(name)[chosen] / size for name in ("near vosk", "near whisper", "near given", "korean wording")}
+    own = {
+        name: pool.column(name)[chosen]
+        for name in ("in both", "unknown names", "invalid values", "known names", "valid values")
+    }
+    nearness = {
+        name: pool.column(name)[chosen] / size for name in ("near vosk", "near whisper", "near given", "korean wording")
+    }
     return {
         **pool.evidence,
         **own,
         **nearness,
-        "share of the form": _logit(sum(share for share, other in zip(shares, pool.readings, strict=True) if other.form.key == key)),
+        "share of the form": _logit(
+            sum(share for share, other in zip(shares, pool.readings, strict=True) if other.form.key == key)
+        ),
         "share of the text": _logit(shares[chosen]),
         "slu in context": _logit(reading.confidence),
         "slu alone": reading.text_score,

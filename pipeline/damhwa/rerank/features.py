@@ -24,7 +24,15 @@ from damhwa.slu.understander import Reading, Understander
 
 GROUPS = {
     "recognizer": ("vosk score", "vosk first", "whisper score", "whisper first", "given score", "given rank"),
-    "agreement": ("near vosk", "near whisper", "near sure vosk", "near sure whisper", "near given", "in both", "spliced"),
+    "agreement": (
+        "near vosk",
+        "near whisper",
+        "near sure vosk",
+        "near sure whisper",
+        "near given",
+        "in both",
+        "spliced",
+    ),
     "language": ("domain wording", "domain wording, in domain", "korean wording", "length"),
     "understanding": ("slu confidence", "other subject"),
     "entities": ("valid values", "invalid values", "known names", "unknown names"),
@@ -92,7 +100,9 @@ class Describer:
     """Over the letters of the domain's user turns."""
     kinds: Mapping[str, str]
 
-    def _recognizers(self, lists: Mapping[str, list[Hypothesis]], candidates: Sequence[Candidate], evidence: dict[str, float]) -> dict[str, np.ndarray]:
+    def _recognizers(
+        self, lists: Mapping[str, list[Hypothesis]], candidates: Sequence[Candidate], evidence: dict[str, float]
+    ) -> dict[str, np.ndarray]:
         columns: dict[str, np.ndarray] = {}
         said = [sounds(candidate.heard_as) for candidate in candidates]
         listed_by = np.zeros(len(candidates))
@@ -115,9 +125,13 @@ class Describer:
         return columns | {"in both": listed_by == 2}
 
     def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
-        values = [_has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in ("date", "time")]
+        values = [
+            _has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in ("date", "time")
+        ]
         others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in ("date", "time")]
-        known = [name in self.understander.entities.dictionary.types or name in names.dictionary.types for name in others]
+        known = [
+            name in self.understander.entities.dictionary.types or name in names.dictionary.types for name in others
+        ]
         return {
             "valid values": sum(values),
             "invalid values": len(values) - sum(values),
@@ -127,7 +141,9 @@ class Describer:
             "has what was asked for": any(entity.type == asked for entity in entities),
         }
 
-    def describe(self, lists: Mapping[str, list[Hypothesis]], candidates: list[Candidate], context: Context, names: Names) -> Pool:
+    def describe(
+        self, lists: Mapping[str, list[Hypothesis]], candidates: list[Candidate], context: Context, names: Names
+    ) -> Pool:
         personal = names.dictionary if names else None
         readings = [self.understander.read(candidate.text, context, personal=personal) for candidate in candidates]
         evidence: dict[str, float] = {}

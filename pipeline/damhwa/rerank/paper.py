@@ -19,5 +19,7 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]]) -> Weights:
     terms, is_correct = map(np.concatenate, zip(*lists, strict=True))
     if is_correct.all() or not is_correct.any():
         return FIXED_WEIGHTS["model3"]
-    first, second, third = LinearSVC(class_weight="balanced", dual=False).fit(terms, is_correct).coef_[0].round(5).tolist()
+    first, second, third = (
+        LinearSVC(class_weight="balanced", dual=False).fit(terms, is_correct).coef_[0].round(5).tolist()
+    )
     return first, second, third

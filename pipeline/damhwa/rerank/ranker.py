@@ -20,7 +20,9 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]], left_out: Collec
     from scipy.optimize import minimize
 
     names = [name for group, members in GROUPS.items() if group not in left_out for name in members]
-    rows = np.vstack([features - features.mean(axis=0) for features, _ in lists])[:, [FEATURES.index(name) for name in names]]
+    rows = np.vstack([features - features.mean(axis=0) for features, _ in lists])[
+        :, [FEATURES.index(name) for name in names]
+    ]
     spread = rows.std(axis=0).clip(min=0.3)
     rows /= spread
     owner = np.repeat(np.arange(len(lists)), [len(costs) for _, costs in lists])
@@ -34,7 +36,9 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]], left_out: Collec
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         shares = log_shares(rows @ weights)
-        return -target @ shares + _PENALTY * weights @ weights, (np.exp(shares) - target) @ rows + 2 * _PENALTY * weights
+        return -target @ shares + _PENALTY * weights @ weights, (
+            np.exp(shares) - target
+        ) @ rows + 2 * _PENALTY * weights
 
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / spread
     return dict(zip(names, weights.round(4).tolist(), strict=True))

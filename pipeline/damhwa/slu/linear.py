@@ -47,7 +47,9 @@ class Classifiers:
     weights: np.ndarray
 
     @classmethod
-    def fit(cls, examples: Sequence[Sequence[str]], labels: Mapping[str, Sequence[str]], sources: Sequence[int]) -> "Classifiers":
+    def fit(
+        cls, examples: Sequence[Sequence[str]], labels: Mapping[str, Sequence[str]], sources: Sequence[int]
+    ) -> "Classifiers":
         """Margins become probabilities by a softmax, scaled on sources (templates) that a trial SVM did not see."""
         from scipy.sparse import csr_matrix
 
@@ -58,7 +60,8 @@ class Classifiers:
         lengths = np.array([len(row) for row in rows])
         columns = np.array([column for row in rows for column in row], np.int32)
         matrix = csr_matrix(
-            (np.repeat(_scale(lengths), lengths), columns, np.r_[0, np.cumsum(lengths)].astype(np.int32)), (len(rows), len(features))
+            (np.repeat(_scale(lengths), lengths), columns, np.r_[0, np.cumsum(lengths)].astype(np.int32)),
+            (len(rows), len(features)),
         )
         _, source_of, repeats = np.unique(sources, return_inverse=True, return_counts=True)
         weights = repeats[source_of] ** -0.5
@@ -91,7 +94,11 @@ class Classifiers:
 
     def arrays(self) -> dict[str, np.ndarray]:
         classes = {f"classes.{name}": np.array(names) for name, names in self.classes.items()}
-        return {"features": np.array("\n".join(self.features).encode()), "weights": (self.weights.T * 64).astype(np.int16), **classes}
+        return {
+            "features": np.array("\n".join(self.features).encode()),
+            "weights": (self.weights.T * 64).astype(np.int16),
+            **classes,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Classifiers":

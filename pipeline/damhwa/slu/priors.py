@@ -35,7 +35,10 @@ def _relative(concept: str, before: SemanticForm) -> str:
     """Most turns keep the concept before them, whichever it is. Counted so, that carries over to rare concepts."""
     if before.concept == NO_CONCEPT:
         return concept
-    return {task_of(before.concept): _TASK, before.concept: _SAME}.get(concept, concept)
+    task = task_of(before.concept)
+    return (
+        _SAME if concept == before.concept else concept.replace(task, _TASK, 1) if task_of(concept) == task else concept
+    )
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,13 @@ class Priors:
         for context, speaker, form in examples:
             before, pair = answered_turn(context, speaker), f"{form.speech_act} {form.concept}"
             counts["pair"][speaker][pair] += 1
-            counts["pair"][f"{speaker} {before.speech_act} {before.concept}" if before else f"{speaker} {_START}"][pair] += 1
+            counts["pair"][f"{speaker} {before.speech_act} {before.concept}" if before else f"{speaker} {_START}"][
+                pair
+            ] += 1
             if before:
-                counts["pair"][f"{speaker} {before.speech_act}"][f"{form.speech_act} {_relative(form.concept, before)}"] += 1
+                counts["pair"][f"{speaker} {before.speech_act}"][
+                    f"{form.speech_act} {_relative(form.concept, before)}"
+                ] += 1
             if speaker == "user":
                 outcomes = {"act": form.speech_act, "concept": form.concept, "types": _types(form)}
                 for table, conditions in _paper_conditions(context).items():
@@ -80,18 +87,23 @@ class Priors:
         )
         return act, concept, types
 
-    def pairs(self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None) -> np.ndarray:
+    def pairs(
+        self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None
+    ) -> np.ndarray:
         """P(SA, CS) by act and concept: after this act and concept, at the start (an empty tuple), or anywhere (None)."""
         conditions = [speaker]
         if before is not None:
-            conditions += [f"{speaker} {before[0]}", f"{speaker} {' '.join(before)}"] if before else [f"{speaker} {_START}"]
-        relatives = {_SAME: before[1], _TASK: task_of(before[1])} if before else {}
+            conditions += (
+                [f"{speaker} {before[0]}", f"{speaker} {' '.join(before)}"] if before else [f"{speaker} {_START}"]
+            )
+        last = before[1] if before else NO_CONCEPT
         estimate = np.full((len(acts), len(concepts)), 1 / len(acts) / len(concepts))
         for condition in conditions:
             seen = np.zeros_like(estimate)
             for pair, count in self.counts["pair"].get(condition, {}).items():
                 act, concept = pair.split(" ", 1)
-                if act in acts and (concept := relatives.get(concept, concept)) in concepts:
+                concept = concept.replace(_SAME, last).replace(_TASK, task_of(last))
+                if act in acts and concept in concepts:
                     seen[acts.index(act), concepts.index(concept)] += count
             estimate = (seen + _STRENGTH * estimate) / (seen.sum() + _STRENGTH)
         return estimate

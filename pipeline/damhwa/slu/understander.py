@@ -24,6 +24,7 @@ _MOST_HEARD_ERRORS = 0.3  # of its letters; a hypothesis that is worse has lost 
 _SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
 _PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
 _REPEATED_CONCEPT = 2.0
+_OTHER_SUBJECT = -0.7  # its examples are the most varied, so wording that is merely new would drift to it
 
 
 def _parts(concept: str) -> dict[str, str]:
@@ -69,7 +70,11 @@ def _samples(examples: Sequence[Example]) -> Iterator[_Sample]:
         if not clean.letters:
             continue
         spans = sorted(
-            (Span(entity.type, *span) for entity in turn.entities or () if (span := clean.span_of(entity.text, entity.start))),
+            (
+                Span(entity.type, *span)
+                for entity in turn.entities or ()
+                if (span := clean.span_of(entity.text, entity.start))
+            ),
             key=lambda span: span.start,
         )
         if is_wanted:
@@ -77,7 +82,11 @@ def _samples(examples: Sequence[Example]) -> Iterator[_Sample]:
         if turn.hypotheses:
             heard = Utterance(turn.hypotheses[0].text)
             if 0 < Levenshtein.normalized_distance(clean.letters, heard.letters) <= _MOST_HEARD_ERRORS:
-                kept = [Span(kind, *moved) for kind, *span in spans if (moved := carry_over((span[0], span[1]), clean.letters, heard.letters))]
+                kept = [
+                    Span(kind, *moved)
+                    for kind, *span in spans
+                    if (moved := carry_over((span[0], span[1]), clean.letters, heard.letters))
+                ]
                 yield _Sample(turn, context, heard, kept, lost_entities=len(kept) < len(spans))
 
 
@@ -103,7 +112,9 @@ class Understander:
         samples = list(_samples(examples))
         # A turn on another subject has dates and names too, but they are not marked.
         marked = [sample for sample in samples if sample.turn.concept != NO_CONCEPT and not sample.lost_entities]
-        entities = EntityRecognizer.fit([(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values)
+        entities = EntityRecognizer.fit(
+            [(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values
+        )
         classifiers = {}
         for speaker in sorted({sample.turn.speaker for sample in samples}):
             own = [sample for sample in samples if sample.turn.speaker == speaker]
@@ -112,19 +123,29 @@ class Understander:
             if speaker == "system":
                 labels["repeat"] = ["yes" if is_marked_repeat(s.turn) else "no" for s in own]
             features = [
-                sentence_features(s.utterance, entities.find(s.utterance, s.context.asked_field)) + question_features(s.context)
+                sentence_features(s.utterance, entities.find(s.utterance, s.context.asked_field))
+                + question_features(s.context)
                 for s in own
             ]
             classifiers[str(speaker)] = Classifiers.fit(features, labels, [s.turn.source for s in own])
-        return cls(classifiers, entities, Priors.fit((context, turn.speaker, form) for turn, context in examples if (form := turn.form)))
+        return cls(
+            classifiers,
+            entities,
+            Priors.fit((context, turn.speaker, form) for turn, context in examples if (form := turn.form)),
+        )
 
     def _prior_after(self, speaker: str, before: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
         classes = self.classifiers[speaker].classes
-        anywhere, here = (self.priors.pairs(classes["act"], classes["concept"], speaker, state) for state in (None, before))
+        anywhere, here = (
+            self.priors.pairs(classes["act"], classes["concept"], speaker, state) for state in (None, before)
+        )
         counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3)
+        counted -= _OTHER_SUBJECT * (np.array(classes["concept"]) == NO_CONCEPT)
         return np.log(here + _SURPRISE * anywhere) - counted, np.log(anywhere) - counted
 
-    def _read_words(self, text: str, asked: str, personal: Dictionary | None) -> tuple[Utterance, list[Span], list[str]]:
+    def _read_words(
+        self, text: str, asked: str, personal: Dictionary | None
+    ) -> tuple[Utterance, list[Span], list[str]]:
         utterance = Utterance(text)
         spans = self.entities.find(utterance, asked, personal.matches(utterance.letters) if personal else ())
         return utterance, spans, sentence_features(utterance, spans)
@@ -149,12 +170,18 @@ class Understander:
         act, concept = classes["act"][best // scores.shape[1]], classes["concept"][best % scores.shape[1]]
         kept = () if concept == NO_CONCEPT else tuple(spans)
         places = [(kind, utterance.places[start][0], utterance.places[end - 1][1]) for kind, start, end in kept]
-        form = SemanticForm(act, concept, tuple(Entity(kind, text[start:end], start, end) for kind, start, end in places))
+        form = SemanticForm(
+            act, concept, tuple(Entity(kind, text[start:end], start, end) for kind, start, end in places)
+        )
         text_score = float((alone + anywhere).max())
-        return Reading(form, kept, float(np.exp(log_softmax(scores.ravel())[best])), text_score, float(scores.max()) - text_score)
+        return Reading(
+            form, kept, float(np.exp(log_softmax(scores.ravel())[best])), text_score, float(scores.max()) - text_score
+        )
 
     def asks_to_repeat(self, text: str) -> bool:
         """Whether a system turn is a "say that again"."""
         if not (model := self.classifiers.get("system")):
             return False
-        return model.classes["repeat"][model.log_probabilities(self._words(text, "", None)[2])["repeat"].argmax()] == "yes"
+        return (
+            model.classes["repeat"][model.log_probabilities(self._words(text, "", None)[2])["repeat"].argmax()] == "yes"
+        )

@@ -9,7 +9,6 @@ from damhwa.korean.morphemes import Analysis, analyse
 from damhwa.korean.text import spoken
 
 
-
 @dataclass(frozen=True)
 class Utterance:
     text: str
@@ -26,7 +25,9 @@ class Utterance:
     def places(self) -> list[tuple[int, int]]:
         """For each letter, the characters of the text that it came from. A number's letters share its digits."""
         places: list[tuple[int, int]] = []
-        for match in re.finditer(r"(\d\d?:\d\d|\d+(?:,\d+)*)(?=( ?(?:시간|시|명|개월|개|살|달|월|째))?)|[가-힣A-Za-z]", self.text):
+        for match in re.finditer(
+            r"(\d\d?:\d\d|\d+(?:,\d+)*)(?=( ?(?:시간|시|명|개월|개|살|달|월|째))?)|[가-힣A-Za-z]", self.text
+        ):
             count = 1
             if match[1]:
                 counter = match[2] or ""

@@ -9,7 +9,9 @@ from damhwa.dialogue import Entity, SemanticForm
 from damhwa.korean.when import is_about_past, resolve_date, resolve_time
 
 
-def with_values(form: SemanticForm, text: str, kinds: Mapping[str, str], now: datetime, context: Context) -> SemanticForm:
+def with_values(
+    form: SemanticForm, text: str, kinds: Mapping[str, str], now: datetime, context: Context
+) -> SemanticForm:
     """`kinds` says which entity types are dates and which are times. A span that names none keeps no value."""
     # An hour may borrow its half of the day from earlier in the turn, or from the question that it answers.
     question = context.open_question
@@ -20,7 +22,11 @@ def with_values(form: SemanticForm, text: str, kinds: Mapping[str, str], now: da
         if kinds.get(entity.type) == "date":
             value = resolve_date(entity.text, now, past=is_about_past(text))
         elif kinds.get(entity.type) == "time":
-            settled = [e.value for e in (*earlier, *entities) if e.type == entity.type and e.value and not e.alternatives]
+            settled = [
+                e.value for e in (*earlier, *entities) if e.type == entity.type and e.value and not e.alternatives
+            ]
             value = resolve_time(entity.text, now, sentence=text, near=settled[-1] if settled else None)
-        entities.append(replace(entity, value=value.value, alternatives=value.alternatives, date=value.date) if value else entity)
+        entities.append(
+            replace(entity, value=value.value, alternatives=value.alternatives, date=value.date) if value else entity
+        )
     return replace(form, entities=tuple(entities))

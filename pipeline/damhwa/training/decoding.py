@@ -22,8 +22,8 @@ from damhwa.engines import Clip
 from damhwa.errors import InputError, ModelError
 from damhwa.journal import Journal
 from damhwa.korean.text import letters
-from damhwa.model import save_language
 from damhwa.listener import steering_for
+from damhwa.model import save_language
 from damhwa.progress import progress
 from damhwa.storage import digest, file_digest
 from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of
@@ -80,20 +80,29 @@ class Decoding:
 
     def _languages(self, corpus: Sequence[Turn]) -> dict[int | None, Path]:
         """A language file for each fold of the training turns, and under None one for the test turns."""
-        words = digest(self.domain.digest, self.text_pairs, self.seed, [(t.text, t.split, t.form, t.source) for t in corpus])
+        words = digest(
+            self.domain.digest, self.text_pairs, self.seed, [(t.text, t.split, t.form, t.source) for t in corpus]
+        )
         paths = {fold: self.folder.absolute() / f"language-{words}-{fold}.npz" for fold in (None, *range(FOLDS))}
         if not all(path.exists() for path in paths.values()):
             log.info("Building language models without the turns that they will hear")
             material = Material.gather(self.domain, corpus, self.text_pairs, self.seed)
             for fold, path in paths.items():
-                save_language(path, (material if fold is None else material.for_fold(fold, corpus)).language(steered=False))
+                save_language(
+                    path, (material if fold is None else material.for_fold(fold, corpus)).language(steered=False)
+                )
         return paths
 
     def _run(self, description: str, jobs: dict[int, _Job], turns: list[Turn], workers: Workers) -> None:
         """Add each job's list to its turn."""
         journal = Journal(self.folder / "lists.jsonl")
-        engines = {job.engine: file_digest(job.engine) if isinstance(job.engine, Path) else job.engine for job in jobs.values()}
-        keys = {job: digest(file_digest(job.audio), job.part, job.acoustics, job.seed, engines[job.engine], job.steering) for job in jobs.values()}
+        engines = {
+            job.engine: file_digest(job.engine) if isinstance(job.engine, Path) else job.engine for job in jobs.values()
+        }
+        keys = {
+            job: digest(file_digest(job.audio), job.part, job.acoustics, job.seed, engines[job.engine], job.steering)
+            for job in jobs.values()
+        }
         waiting = sorted((job for job, key in keys.items() if key not in journal), key=lambda job: str(job.engine))
         with progress(description, len(waiting)) as bar:
             tasks = [tuple(waiting[at : at + _CLIPS_A_TASK]) for at in range(0, len(waiting), _CLIPS_A_TASK)]
@@ -102,7 +111,9 @@ class Decoding:
                     journal[keys[job]] = heard
                 bar.advance(len(task))
         for index, job in jobs.items():
-            turns[index] = replace(turns[index], hypotheses=(*(turns[index].hypotheses or ()), *COLUMNS["hypotheses"](journal[keys[job]])))
+            turns[index] = replace(
+                turns[index], hypotheses=(*(turns[index].hypotheses or ()), *COLUMNS["hypotheses"](journal[keys[job]]))
+            )
 
     def run(self, corpus: Sequence[Turn], workers: Workers) -> list[Turn]:
         """Training turns are heard under varied acoustics, and some by Whisper too; test turns clean, by Vosk."""
@@ -114,22 +125,35 @@ class Decoding:
                 is_test, seed = turn.split == "test", zlib.crc32(f"{self.seed}/{turn.id}".encode())
                 acoustics = Acoustics() if is_test else self.acoustics
                 language = languages[None if is_test else fold_of(turn)]
-                jobs[index] = _Job(turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering())
-                turns[index] = replace(turn, hypotheses=None, extra={**turn.extra, "condition": acoustics.condition(seed)})
+                jobs[index] = _Job(
+                    turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering()
+                )
+                turns[index] = replace(
+                    turn, hypotheses=None, extra={**turn.extra, "condition": acoustics.condition(seed)}
+                )
         self._run("Decoding with Vosk", jobs, turns, workers)
 
         for index in jobs:
             turn = turns[index]
             said = letters(turn.spoken or turn.text or "")
-            errors = min((Levenshtein.distance(said, letters(h.text)) for h in turn.hypotheses or ()), default=len(said))
+            errors = min(
+                (Levenshtein.distance(said, letters(h.text)) for h in turn.hypotheses or ()), default=len(said)
+            )
             if errors > _UNINTELLIGIBLE * len(said) and turn.extra["condition"] == "clean":
                 turns[index] = replace(turn, extra={**turn.extra, "unintelligible": True})
 
         contexts, tags = tagged_contexts(turns), self.domain.tags
-        usable = (index for index in jobs if turns[index].split != "test" and not turns[index].extra.get("unintelligible"))
+        usable = (
+            index for index in jobs if turns[index].split != "test" and not turns[index].extra.get("unintelligible")
+        )
         # Whisper understands next to nothing of eSpeak, and takes long over it.
         chosen = islice((index for index in usable if "ko+" not in (turns[index].voice or "")), self.whisper_turns)
-        second = {index: replace(jobs[index], engine=tags.whisper_prompt, steering=steering_for(contexts[index], tags.entities)) for index in chosen}
+        second = {
+            index: replace(
+                jobs[index], engine=tags.whisper_prompt, steering=steering_for(contexts[index], tags.entities)
+            )
+            for index in chosen
+        }
         try:
             self._run("Decoding with Whisper", second, turns, workers)
         except ModelError as error:

@@ -48,13 +48,22 @@ def _pools_of(turn: Turn, dice: random.Random) -> Iterator[dict[str, list[Hypoth
     if len(lists) == 2:
         yield from ({name: heard} for name, heard in lists.items())
         has_scores = dice.random() < 0.6
-        yield {OTHER: [Hypothesis(h.text, h.score if has_scores else None) for h in lists[dice.choice((VOSK, WHISPER))]]}
+        yield {
+            OTHER: [Hypothesis(h.text, h.score if has_scores else None) for h in lists[dice.choice((VOSK, WHISPER))]]
+        }
 
 
 def _outcomes(describer: Describer, examples: list[Example]) -> Iterator[Outcome]:
     dice = random.Random(0)
     known = describer.understander.entities.dictionary.types
-    new = sorted({(e.type, e.text) for turn, _ in examples for e in turn.entities or () if describer.kinds.get(e.type) == "name" and e.key[1] not in known})
+    new = sorted(
+        {
+            (e.type, e.text)
+            for turn, _ in examples
+            for e in turn.entities or ()
+            if describer.kinds.get(e.type) == "name" and e.key[1] not in known
+        }
+    )
     listed = defaultdict(list)
     for kind, text in dice.sample(new, min(_NAMES_LISTED, len(new) * 4 // 5)):
         listed[kind].append(text)
@@ -86,7 +95,11 @@ class Training:
         examples = [
             (turn, context)
             for turn, context in zip(self.corpus, tagged_contexts(self.corpus), strict=True)
-            if turn.hypotheses and turn.form and turn.split != "test" and fold_of(turn) == fold and not turn.extra.get("unintelligible")
+            if turn.hypotheses
+            and turn.form
+            and turn.split != "test"
+            and fold_of(turn) == fold
+            and not turn.extra.get("unintelligible")
         ]
         if not examples:
             return []
@@ -95,7 +108,10 @@ class Training:
 
     def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
         """With lists for the recordings that have none."""
-        waiting = [replace(turn, audio=None) if turn.hypotheses is not None or turn.split == "test" else turn for turn in self.corpus]
+        waiting = [
+            replace(turn, audio=None) if turn.hypotheses is not None or turn.split == "test" else turn
+            for turn in self.corpus
+        ]
         if not any(turn.audio and turn.speaker == "user" for turn in waiting):
             return self
         with tempfile.TemporaryDirectory() as scratch:
@@ -105,26 +121,42 @@ class Training:
     def _check_tags(self) -> None:
         tags = self.domain.tags
         for turn in self.corpus:
-            used = [(turn.speech_act, tags.speech_acts), (turn.concept, tags.concepts), *((e.type, tags.entities) for e in turn.entities or ())]
+            used = [
+                (turn.speech_act, tags.speech_acts),
+                (turn.concept, tags.concepts),
+                *((e.type, tags.entities) for e in turn.entities or ()),
+            ]
             if unknown := [tag for tag, known in used if tag is not None and tag not in known]:
-                raise InputError(f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; name the corpus's domain with --domain")
+                raise InputError(
+                    f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; name the corpus's domain with --domain"
+                )
 
     def run(self, folder: Path, workers: Workers, whisper_turns: int = WHISPER_TURNS) -> None:
         check_model_folder(folder)
         self._check_tags()
         vosk_folder()
-        parts: dict[int | None, Any] = dict(workers.map(self._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)]))
+        parts: dict[int | None, Any] = dict(
+            workers.map(self._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)])
+        )
         arrays, language = parts.pop(None)
-        outcomes = [outcome for fold in sorted(parts) for outcome in parts[fold]]
+        outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
         for kind in _POOL_KINDS:
             own = [outcome for outcome in outcomes if outcome.pool.kind == kind]
             if len(own) < _FEWEST_POOLS:
                 # The features mean the same in every domain.
                 log.info("Only %d decoded %s lists; keeping the built-in ranker for those", len(own), kind)
-            pools[kind] = PoolWeights.fit(own) if len(own) >= _FEWEST_POOLS else read_settings(DEFAULT_MODEL).pools[kind]
-        lists = [(o.pool.paper_terms[is_heard(o.pool)], o.form_is_right[is_heard(o.pool)]) for o in outcomes if o.pool.kind == VOSK]
+            pools[kind] = (
+                PoolWeights.fit(own) if len(own) >= _FEWEST_POOLS else read_settings(DEFAULT_MODEL).pools[kind]
+            )
+        lists = [
+            (o.pool.paper_terms[is_heard(o.pool)], o.form_is_right[is_heard(o.pool)])
+            for o in outcomes
+            if o.pool.kind == VOSK
+        ]
         model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS["model3"]
         tags = self.domain.tags
-        settings = Settings(tags.name, dict(tags.entities), list(language.sentences), tags.whisper_prompt, model4, pools)
+        settings = Settings(
+            tags.name, dict(tags.entities), list(language.sentences), tags.whisper_prompt, model4, pools
+        )
         save_model(folder, settings, arrays, language)

@@ -38,7 +38,9 @@ class Material:
     kinds: Mapping[str, str]
 
     @classmethod
-    def gather(cls, domain: Domain, corpus: Sequence[Turn], text_pairs: int, seed: int, *, everything: bool = False) -> "Material":
+    def gather(
+        cls, domain: Domain, corpus: Sequence[Turn], text_pairs: int, seed: int, *, everything: bool = False
+    ) -> "Material":
         """The corpus's training turns and more from the domain. `everything` holds nothing back for a test."""
         text = Generator(domain, "all" if everything else "train", f"text {seed}").turns(text_pairs)
         examples = [
@@ -65,14 +67,21 @@ class Material:
 
     def for_fold(self, fold: int, corpus: Sequence[Turn]) -> "Material":
         """What a model may know when it hears this fold. Some rare names go too, as real users bring new ones."""
-        names = Counter(e.key for turn, _ in self.examples for e in turn.entities or () if self.kinds.get(e.type) == "name")
+        names = Counter(
+            e.key for turn, _ in self.examples for e in turn.entities or () if self.kinds.get(e.type) == "name"
+        )
         totals = Counter(kind for kind, _ in names.elements())
-        hidden = {key for key, count in names.items() if count < _RARE * totals[key[0]] and zlib.crc32(key[1].encode()) % FOLDS == fold}
+        hidden = {
+            key
+            for key, count in names.items()
+            if count < _RARE * totals[key[0]] and zlib.crc32(key[1].encode()) % FOLDS == fold
+        }
         rest = self.without(turn for turn in corpus if fold_of(turn) == fold)
         kept = [
             (turn, context)
             for turn, context in rest.examples
-            if (turn.speaker == "system" or fold_of(turn) != fold) and not any(e.key in hidden for e in turn.entities or ())
+            if (turn.speaker == "system" or fold_of(turn) != fold)
+            and not any(e.key in hidden for e in turn.entities or ())
         ]
         if not any(turn.speaker == "user" for turn, _ in kept):
             raise InputError("there are too few different phrasings to hold some out for training the rerankers")
@@ -90,5 +99,7 @@ class Material:
 
     def describer(self) -> Describer:
         turns = [turn for turn, _ in self.user_examples]
-        wording = NGrams.fit([letters(turn.text or "") for turn in turns], _WORDING_ORDER, [turn.source for turn in turns], damping=0.4)
+        wording = NGrams.fit(
+            [letters(turn.text or "") for turn in turns], _WORDING_ORDER, [turn.source for turn in turns], damping=0.4
+        )
         return Describer(Understander.fit(self.examples), wording, self.kinds)

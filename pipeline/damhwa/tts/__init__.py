@@ -17,5 +17,3 @@ class Voice(Protocol):
 
     def speak(self, text: str, speaker: str, rate: float) -> Samples:
         """`rate` is 1 at the voice's usual pace."""
-
-    def close(self) -> None: ...

@@ -11,6 +11,9 @@ from damhwa.tts.system import USES_ESPEAK, SystemVoice
 
 log = logging.getLogger(__name__)
 
+NO_VOICE = "none"
+"""In a mix of voices, the share of a corpus that stays text."""
+
 
 @dataclass(frozen=True)
 class VoiceChoice:
@@ -37,7 +40,7 @@ def default_voice() -> VoiceChoice:
     """A real Korean system voice beats Kokoro's accent, which beats eSpeak."""
     best, other = map(VoiceChoice, ("kokoro", "pyttsx3") if USES_ESPEAK else ("pyttsx3", "kokoro"))
     try:
-        best.open().close()
+        best.open()
     except VoiceError as error:
         log.warning("Using the %s voice, which is harder to understand: %s", other.name, error)
         return other

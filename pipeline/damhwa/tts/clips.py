@@ -13,7 +13,6 @@ from damhwa.korean.text import letters
 from damhwa.storage import cache_folder, digest, replacing
 from damhwa.tts import Voice
 
-TIMEOUT_SECONDS = 60
 _QUIETEST_PEAK = 0.005
 _SECONDS_A_SYLLABLE = (0.04, 1.0)  # outside these, the voice skipped the text or ran away
 
@@ -34,11 +33,17 @@ def check(samples: Samples, text: str) -> None:
         raise VoiceError(f"the voice made {seconds:.1f} s of sound for the {syllables} syllables of {text!r}")
 
 
+def encode_clip(samples: Samples, file_format: str) -> bytes:
+    encoded = io.BytesIO()
+    soundfile.write(
+        encoded, samples / max(1, np.abs(samples).max(initial=0) / 0.98), RATE, "PCM_16", format=file_format
+    )
+    return encoded.getvalue()
+
+
 def write_clip(path: Path, samples: Samples) -> None:
-    encoded = io.BytesIO()  # so that a full disk is an OSError like any other
-    soundfile.write(encoded, samples / max(1, np.abs(samples).max() / 0.98), RATE, "PCM_16", format=path.suffix[1:])
     with replacing(path) as draft:
-        draft.write_bytes(encoded.getvalue())
+        draft.write_bytes(encode_clip(samples, path.suffix[1:]))
 
 
 def clip_name(voice: Voice, text: str, speaker: str, rate: float) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,8 @@ from pathlib import Path
 from damhwa.audio import Samples
 from damhwa.errors import UsageError, VoiceError
 from damhwa.korean.text import in_hangul
-from damhwa.tts.clips import TIMEOUT_SECONDS, read_clip
+from damhwa.tts.clips import read_clip
+from damhwa.tts.programs import TIMEOUT_SECONDS, run_program
 
 
 class CommandVoice:
@@ -21,7 +21,9 @@ class CommandVoice:
 
     name = "command"
 
-    def __init__(self, arguments: Sequence[str], speakers: Sequence[str] = (), timeout: float = TIMEOUT_SECONDS) -> None:
+    def __init__(
+        self, arguments: Sequence[str], speakers: Sequence[str] = (), timeout: float = TIMEOUT_SECONDS
+    ) -> None:
         if not arguments:
             raise UsageError("""the command voice needs --voice-command, such as '["say", "-o", "{output}"]'""")
         if not shutil.which(arguments[0]):
@@ -42,20 +44,12 @@ class CommandVoice:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "clip.wav"
             values = {"text": text, "output": str(path), "speaker": speaker, "rate": f"{rate:g}"}
-            arguments = [re.sub(r"\{(text|output|speaker|rate)\}", lambda m: values[m[1]], part) for part in self._arguments]
-            try:
-                given = b"" if self._uses("{text}") else text.encode()
-                done = subprocess.run(arguments, input=given, capture_output=True, timeout=self._timeout, check=False)
-            except subprocess.TimeoutExpired:
-                raise VoiceError(f"{arguments[0]} gave no answer in {self._timeout:g} s") from None
-            except OSError as error:
-                raise VoiceError(f"cannot run {arguments[0]}: {error.strerror}") from error
-            if done.returncode:
-                complaint = done.stderr.decode(errors="replace").strip()[-200:]
-                raise VoiceError(f"{arguments[0]} ended with status {done.returncode}: {complaint}")
+            arguments = [
+                re.sub(r"\{(text|output|speaker|rate)\}", lambda m: values[m[1]], part) for part in self._arguments
+            ]
+            written = run_program(
+                arguments[0], arguments, b"" if self._uses("{text}") else text.encode(), self._timeout
+            )
             if not self._uses("{output}"):
-                path.write_bytes(done.stdout)
+                path.write_bytes(written)
             return read_clip(path)
-
-    def close(self) -> None:
-        """Nothing stays open between clips."""

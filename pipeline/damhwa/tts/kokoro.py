@@ -20,7 +20,13 @@ _WEIGHTS = "onnx/model_quantized.onnx"
 _RATE = 24_000
 _MOST_SYMBOLS = 509
 # The average of a Hindi and a Japanese style is far easier to understand than either.
-_TRAINING = ("hf_alpha+jf_gongitsune", "hf_beta+jf_alpha", "hm_psi+jm_kumo", "hf_alpha+jf_tebukuro", "hm_omega+jf_alpha")
+_TRAINING = (
+    "hf_alpha+jf_gongitsune",
+    "hf_beta+jf_alpha",
+    "hm_psi+jm_kumo",
+    "hf_alpha+jf_tebukuro",
+    "hm_omega+jf_alpha",
+)
 _HELD_OUT = ("hf_beta+jf_tebukuro", "hm_psi+jf_gongitsune")
 
 
@@ -61,7 +67,9 @@ class KokoroVoice:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads
         options.log_severity_level = 3
-        return onnxruntime.InferenceSession(hub_file(_REPOSITORY, _WEIGHTS), options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            hub_file(_REPOSITORY, _WEIGHTS), options, providers=["CPUExecutionProvider"]
+        )
 
     def speakers(self, held_out: bool) -> Sequence[str]:
         return _HELD_OUT if held_out else _TRAINING
@@ -76,6 +84,3 @@ class KokoroVoice:
         style = np.mean([_style(name)[len(ids)] for name in speaker.split("+")], axis=0)
         inputs = {"input_ids": np.array([[0, *ids, 0]]), "style": style[None], "speed": np.array([rate], np.float32)}
         return np.asarray(soxr.resample(self._session.run(None, inputs)[0][0], _RATE, RATE), np.float32)
-
-    def close(self) -> None:
-        self.__dict__.pop("_session", None)

@@ -1,38 +1,40 @@
-"""pyttsx3 in a process of its own, where it has the main thread and a hang can be ended.
+"""One pyttsx3 job in a process of its own: its drivers want the main thread, and hang or misbehave when used twice.
 
-Reads one JSON request a line, and answers each with one JSON line.
+Reads a JSON request. With a text it saves the speech; without one it lists the Korean voices.
 """
 
+import ctypes
 import json
-import os
 import re
 import sys
+import threading
+from pathlib import Path
 
 
 def main() -> None:
-    answers = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # the drivers print to standard output
-    try:
-        import pyttsx3
+    import pyttsx3
 
-        engine = pyttsx3.init()
-        korean = [
+    request = json.load(sys.stdin)
+    engine = pyttsx3.init()
+    if "text" not in request:
+        # Windows voices often list no language, but their ids hold KO-KR.
+        is_korean = re.compile(r"\bko\b|ko[-_]kr|korean|heami|yuna", re.IGNORECASE).search
+        voices = [
             voice.id
             for voice in engine.getProperty("voices")
-            # Windows voices often list no language, but their ids hold KO-KR.
-            if re.search(r"\bko\b|ko[-_]kr|korean|heami|yuna", f"{voice.id} {voice.name} {voice.languages}", re.IGNORECASE)
+            if is_korean(f"{voice.id} {voice.name} {voice.languages}")
         ]
-    except Exception as error:  # each platform's driver fails in its own way
-        print(json.dumps({"error": f"{type(error).__name__}: {error}"}), file=answers)
+        Path(request["path"]).write_text(json.dumps(voices))
         return
-    print(json.dumps({"voices": korean}), file=answers)
-    for line in sys.stdin:
-        request = json.loads(line)
-        for name, value in request["properties"].items():
-            engine.setProperty(name, value)
-        engine.save_to_file(request["text"], request["path"])
-        engine.runAndWait()
-        print("{}", file=answers)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).srand(0)  # eSpeak seeds its noise from the clock
+    finished = threading.Event()
+    engine.connect("finished-utterance", lambda **_: finished.set())
+    for name, value in request["properties"].items():
+        engine.setProperty(name, value)
+    engine.save_to_file(request["text"], request["path"])
+    engine.runAndWait()
+    finished.wait(5)  # eSpeak may still be writing
 
 
 if __name__ == "__main__":

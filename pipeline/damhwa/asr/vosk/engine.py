@@ -61,7 +61,9 @@ def _decode(recognizer: Any, samples: Samples) -> list[tuple[str, float]]:
 class TunedVosk:
     """Vosk with graphs compiled from a model's language file, each when it is first needed."""
 
-    def __init__(self, language_file: Path, states: Sequence[str], names: Mapping[str, Sequence[str]] | None = None) -> None:
+    def __init__(
+        self, language_file: Path, states: Sequence[str], names: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
         self._stock, self._language_file, self._states, self._names = vosk_folder(), language_file, states, names
         self._models: dict[str, Any] = {}
 
@@ -80,7 +82,9 @@ class TunedVosk:
                     self._models[state] = _load(Path(scratch))
             else:
                 name = digest(file_digest(self._language_file), state, _GRAPH_LAYOUT)
-                self._models[state] = _load(built_once(cache_folder("graphs") / name, lambda folder: self._build(state, folder)))
+                self._models[state] = _load(
+                    built_once(cache_folder("graphs") / name, lambda folder: self._build(state, folder))
+                )
         return self._models[state]
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
@@ -88,7 +92,8 @@ class TunedVosk:
         found = _decode(_recognizer(self.model(steering.state)), samples)
         seconds = len(samples) / RATE
         return distinct(
-            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round(score / seconds, 3)}) for tokens, score in found
+            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round(score / seconds, 3)})
+            for tokens, score in found
         )
 
 

@@ -22,13 +22,21 @@ def to_phones(grammar: Fst, tokens: Sequence[str]) -> Fst:
     parts: dict[tuple[int, ...], int] = {}
     steps = np.array(
         [
-            (phone, parts.setdefault(said[:at], len(parts)), parts.setdefault(said[at:], len(parts)), at == 1, at == len(said))
+            (
+                phone,
+                parts.setdefault(said[:at], len(parts)),
+                parts.setdefault(said[at:], len(parts)),
+                at == 1,
+                at == len(said),
+            )
             for _, said, _ in ways
             for at, phone in enumerate(said, 1)
         ]
     )
     way_counts = np.bincount([label for label, _, _ in ways], minlength=len(tokens))
-    way, arc = ranges((np.cumsum(way_counts) - way_counts)[grammar.links["output"]], way_counts[grammar.links["output"]])
+    way, arc = ranges(
+        (np.cumsum(way_counts) - way_counts)[grammar.links["output"]], way_counts[grammar.links["output"]]
+    )
     lengths = np.array([len(said) for _, said, _ in ways])
     step, path = ranges((np.cumsum(lengths) - lengths)[way], lengths[way])
     arcs = grammar.links[arc[path]]
@@ -47,7 +55,9 @@ def to_phones(grammar: Fst, tokens: Sequence[str]) -> Fst:
     is_decided = ~is_shared & (is_first | np.roll(is_shared, 1))
     origin = np.where(is_first, arcs["origin"], np.roll(to, 1))
     spelled = links(origin, to, paid - np.where(is_first, 0, np.roll(paid, 1)), phone, arcs["output"] * is_decided)
-    keep = np.unique(np.where(is_decided, -1 - np.arange(len(to)), (origin << 32 | to) * 256 + phone), return_index=True)[1]
+    keep = np.unique(
+        np.where(is_decided, -1 - np.arange(len(to)), (origin << 32 | to) * 256 + phone), return_index=True
+    )[1]
 
     between = np.unique(np.r_[grammar.start, to[is_last]])
     pauses = links(between, between, _PAUSE_COST, SILENCE)
@@ -58,9 +68,12 @@ def to_phones(grammar: Fst, tokens: Sequence[str]) -> Fst:
 def _sound_changes() -> np.ndarray:
     """What a phone becomes after another across a token's edge; 0 where it cannot follow."""
     phones = np.arange(PHONE_COUNT)
-    table, position = np.tile(phones, (PHONE_COUNT, 1)), np.where(phones > SILENCE, (phones - phone_id("ㅏ", BEGIN)) % 4, ALONE)
+    table, position = (
+        np.tile(phones, (PHONE_COUNT, 1)),
+        np.where(phones > SILENCE, (phones - phone_id("ㅏ", BEGIN)) % 4, ALONE),
+    )
     table[np.ix_(every_position("ㄱㄷㅂ", "-"), every_position("ㄱㄷㅂㅈㅅ"))] = every_position("ㄲㄸㅃㅉㅆ")
-    table[np.ix_(every_position(ONSETS.replace("ㅇ", "")), ~np.isin(phones, every_position(VOWELS)))] = 0
+    table[np.ix_(every_position(ONSETS.replace("ㅇ", "")), sorted({*phones} - {*every_position(VOWELS)}))] = 0
     ends_word, begins_word = np.isin(position, [END, ALONE]), np.isin(position, [BEGIN, ALONE])
     table[ends_word[:, None] != begins_word] = 0
     table[SILENCE, SILENCE] = 0
@@ -99,4 +112,6 @@ def to_transitions(graph: Fst, transitions: Transitions) -> Fst:
     node, context = np.divmod(states, contexts)
     looped = np.flatnonzero((context > 0) & (context < loop_count))
     is_final = graph.is_final[node] & (changes[phone_before[context], phone_id("ㄱ", BEGIN)] > 0)
-    return Fst(int(np.searchsorted(states, start)), is_final, np.concatenate([links(looped, looped, 0, context[looped]), arc]))
+    return Fst(
+        int(np.searchsorted(states, start)), is_final, np.concatenate([links(looped, looped, 0, context[looped]), arc])
+    )

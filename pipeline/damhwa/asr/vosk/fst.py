@@ -13,7 +13,9 @@ ARC = np.dtype([("input", "<i4"), ("output", "<i4"), ("cost", "<f4"), ("to", "<i
 LINK = np.dtype([("origin", "<i4"), *ARC.descr])
 
 
-def links(origin: ArrayLike, to: ArrayLike, cost: ArrayLike = 0, input: ArrayLike = 0, output: ArrayLike = 0) -> np.ndarray:  # noqa: A002
+def links(
+    origin: ArrayLike, to: ArrayLike, cost: ArrayLike = 0, input: ArrayLike = 0, output: ArrayLike = 0
+) -> np.ndarray:  # noqa: A002
     """Arcs with their origins. Label 0 is epsilon, and a cost is a negative natural log."""
     columns = np.broadcast_arrays(*map(np.atleast_1d, (origin, input, output, cost, to)))
     result = np.empty(len(columns[0]), LINK)

@@ -10,7 +10,7 @@ from damhwa.asr.vosk.fst import Fst, links
 from damhwa.asr.vosk.language import ANY, Language
 from damhwa.asr.vosk.phones import JOINED
 from damhwa.asr.vosk.tokens import sayable_words
-from damhwa.ngram import BEGIN, BITS, END, NGrams, find, suffix
+from damhwa.ngram import BEGIN, BITS, NGrams, find, suffix
 
 # The acoustic model is weak, so the language model counts for more than Kaldi's usual 1.
 _LANGUAGE_WEIGHT, _TOKEN_COST = 1.6, 0.5
@@ -27,7 +27,9 @@ class Grammar:
 
         # Whatever follows a class depends on the class alone, so the graph needs only one copy of each.
         model = language.sentences[state]
-        entries = {name: self._new_states(1) for name in (*language.classes, ANY) if name in model.tokens or name == ANY}
+        entries = {
+            name: self._new_states(1) for name in (*language.classes, ANY) if name in model.tokens or name == ANY
+        }
         final = self._new_states(1)
         first = self._add_model(model, {"</s>": final} | entries)
         for name, entry in entries.items():
@@ -48,10 +50,14 @@ class Grammar:
         return self._state_count - count
 
     def _labels_of(self, tokens: Sequence[str]) -> np.ndarray:
-        return np.array([0 if token[0] == "<" else self._labels.setdefault(token, len(self._labels)) for token in tokens])
+        return np.array(
+            [0 if token[0] == "<" else self._labels.setdefault(token, len(self._labels)) for token in tokens]
+        )
 
     def _add(self, origin: ArrayLike, to: ArrayLike, cost: ArrayLike, label: ArrayLike = 0) -> None:
-        self._links.append(links(origin, to, _LANGUAGE_WEIGHT * np.asarray(cost) + _TOKEN_COST * (np.asarray(label) > 0), 0, label))
+        self._links.append(
+            links(origin, to, _LANGUAGE_WEIGHT * np.asarray(cost) + _TOKEN_COST * (np.asarray(label) > 0), 0, label)
+        )
 
     def _add_path(self, origin: int, to: int, tokens: list[str], cost: float) -> None:
         if tokens:
@@ -86,7 +92,9 @@ class Grammar:
             if level < len(model.backoffs):
                 at, is_history = find(histories, keys)
                 is_history &= keys > 0
-                self._add(first + at[is_history], state_after(keys[is_history], level), -model.backoffs[level][is_history])
+                self._add(
+                    first + at[is_history], state_after(keys[is_history], level), -model.backoffs[level][is_history]
+                )
         return first
 
     def _add_unknown_words(self, language: Language, origin: int, to: int) -> None:
@@ -99,5 +107,10 @@ class Grammar:
         spelled = self._new_states(1)
         self._add(origin, to, costs(words, 1 - _SPELLED_SHARE), self._labels_of(list(words)))
         self._add(origin, spelled, costs(syllables, _SPELLED_SHARE), self._labels_of(list(syllables)))
-        self._add(spelled, spelled, costs(syllables, _ANOTHER_SYLLABLE), self._labels_of([JOINED + syllable for syllable in syllables]))
+        self._add(
+            spelled,
+            spelled,
+            costs(syllables, _ANOTHER_SYLLABLE),
+            self._labels_of([JOINED + syllable for syllable in syllables]),
+        )
         self._add(spelled, to, -math.log(1 - _ANOTHER_SYLLABLE))

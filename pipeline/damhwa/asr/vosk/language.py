@@ -45,12 +45,16 @@ class Language:
     syllables: dict[str, float]
 
     @classmethod
-    def fit(cls, turns: Sequence[Turn], states: Sequence[str], common: Mapping[str, float], name_types: Collection[str]) -> "Language":
+    def fit(
+        cls, turns: Sequence[Turn], states: Sequence[str], common: Mapping[str, float], name_types: Collection[str]
+    ) -> "Language":
         """`states` has the dialogue state of each user turn, and `common` Korean's words, the most probable first."""
         dice = random.Random(0)
         sentences, sources = [_with_classes(turn, name_types, dice) for turn in turns], [turn.source for turn in turns]
         by_state = {
-            state: NGrams.fit(sentences, 3, sources, [1 if state in (GENERAL, own) else _OTHER_STATES_WEIGHT for own in states], 0.4)
+            state: NGrams.fit(
+                sentences, 3, sources, [1 if state in (GENERAL, own) else _OTHER_STATES_WEIGHT for own in states], 0.4
+            )
             for state in sorted({GENERAL, *states})
         }
         values: dict[str, list[list[str]]] = defaultdict(list)
@@ -78,6 +82,7 @@ class Language:
         models = {name: NGrams.from_arrays(arrays, name) for name in names}
         classes = {name: model for name, model in models.items() if name.startswith("<")}
         words, syllables = (
-            dict(zip(arrays[name].tolist(), arrays[f"{name}.weights"].tolist(), strict=True)) for name in ("words", "syllables")
+            dict(zip(arrays[name].tolist(), arrays[f"{name}.weights"].tolist(), strict=True))
+            for name in ("words", "syllables")
         )
         return cls({name: model for name, model in models.items() if name not in classes}, classes, words, syllables)

@@ -98,7 +98,9 @@ class Transitions:
         try:
             # Each tuple is (phone, HMM state, entering pdf, looping pdf), and has a loop's id and then an entering id.
             data = path.read_bytes().split(b"<Tuples> ", 2)[1]
-            tuples = np.frombuffer(data, [("size", "u1"), ("value", "<i4")], 1 + 4 * int.from_bytes(data[1:5], "little"))
+            tuples = np.frombuffer(
+                data, [("size", "u1"), ("value", "<i4")], 1 + 4 * int.from_bytes(data[1:5], "little")
+            )
             phone, _, _, loop_pdf = tuples["value"][1:].reshape(-1, 4).T
             if phone.max() + 1 != PHONE_COUNT:
                 raise _not_stock(path)
@@ -117,7 +119,10 @@ def _entering_ids(reader: _FstReader, phones: NDArray[np.int32]) -> NDArray[np.i
     _, _, start, state_count, arc_count = reader.header("const")
     states, arcs = reader.array(STATE, state_count), reader.array(ARC, arc_count)
     is_entering = (arcs["input"] < len(phones)) & (arcs["input"] % 2 == 0)
-    ids, origins = arcs["input"][is_entering], np.repeat(np.arange(state_count, dtype=np.int32), states["arcs"])[is_entering]
+    ids, origins = (
+        arcs["input"][is_entering],
+        np.repeat(np.arange(state_count, dtype=np.int32), states["arcs"])[is_entering],
+    )
     before = np.full(state_count, -1, np.int16)
     before[start] = 0
     before[arcs["to"][is_entering]] = phones[ids]

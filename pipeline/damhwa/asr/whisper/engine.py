@@ -64,14 +64,20 @@ class Whisper:
             return [], True
         hypotheses: list[Hypothesis | None] = []
         for tokens, mean in zip(result.sequences, result.scores, strict=True):
-            text = self._tokenizer.decode(list(map(self._tokenizer.token_to_id, tokens))).replace("\ufffd", "")
+            text = self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens]).replace(
+                "\ufffd", ""
+            )
             said = letters(text)
             is_runaway = len(tokens) >= most or len(said) > _LETTERS_A_SECOND * seconds + 2 or _LOOP.search(said)
             details = {"mean_score": round(mean, 3)}
-            hypotheses.append(None if is_runaway else Hypothesis(write_digits(text), round(mean * len(tokens), 3), "whisper", details))
+            hypotheses.append(
+                None if is_runaway else Hypothesis(write_digits(text), round(mean * len(tokens), 3), "whisper", details)
+            )
         best = letters(hypotheses[0].text) if hypotheses[0] else ""
         is_echo = len(best) >= _SHORTEST_ECHO and best in letters(prompt)
-        return distinct(sorted(filter(None, hypotheses), key=lambda hypothesis: -(hypothesis.score or 0))), bool(best) and not is_echo
+        return distinct(sorted(filter(None, hypotheses), key=lambda hypothesis: -(hypothesis.score or 0))), bool(
+            best
+        ) and not is_echo
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
         seconds = len(samples) / RATE

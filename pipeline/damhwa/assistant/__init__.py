@@ -1,0 +1,1 @@
+"""The schedule assistant: its calendar, its dialogue and its web page."""

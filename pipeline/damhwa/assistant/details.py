@@ -1,0 +1,159 @@
+"""What a turn says about an entry: its entities, read as days, times and words."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+
+from dateutil.rrule import rrulestr
+from rapidfuzz import fuzz
+
+from damhwa.assistant.agenda import Entry
+from damhwa.dialogue import Entity, Turn, field_of
+from damhwa.korean.pronunciation import sounds
+from damhwa.korean.text import letters
+from damhwa.korean.when import falls_on_next_day, resolve_date, resolve_time
+
+_SOUNDS_LIKE = 80  # percent of a word's sounds that must be found in the entry
+_DAY = timedelta(days=1)
+
+
+def _times(value: str) -> list[time]:
+    return [time.fromisoformat(part) for part in value.split("/")]
+
+
+@dataclass
+class Details:
+    """By entity type; a later value replaces an earlier one."""
+
+    entities: dict[str, Entity] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, entities: Iterable[Entity]) -> "Details":
+        details = cls()
+        details.update(entities)
+        return details
+
+    def __bool__(self) -> bool:
+        return bool(self.entities)
+
+    def update(self, entities: Iterable[Entity]) -> None:
+        self.entities |= {entity.type: entity for entity in entities}
+
+    def word(self, kind: str) -> str:
+        return self.entities[kind].text if kind in self.entities else ""
+
+    def value(self, kind: str) -> str:
+        return (self.entities[kind].value or "") if kind in self.entities else ""
+
+    @property
+    def rule(self) -> str:
+        return self.value("date") if self.value("date").startswith("FREQ") else ""
+
+    @property
+    def days(self) -> tuple[date, date] | None:
+        """The first and the last day."""
+        value = (
+            "" if self.rule else self.value("date") or (self.entities["time"].date if "time" in self.entities else "")
+        )
+        parts = [date.fromisoformat(part) for part in value.split("/")] if value else []
+        return (parts[0], parts[-1]) if parts else None
+
+    @property
+    def has_one_date(self) -> bool:
+        """A day, a rule, or a stretch with both ends named: not just 다음 주."""
+        days = self.days
+        is_clear = "date" not in self.entities or not self.entities["date"].alternatives
+        return bool(self.rule or (days and is_clear and (days[0] == days[1] or "까지" in self.word("date"))))
+
+    @property
+    def has_hour(self) -> bool:
+        """Not just a part of the day."""
+        value = self.value("time")
+        return bool(value) and not value.startswith("FREQ") and ("/" not in value or "시" in self.word("time"))
+
+    @property
+    def hour_is_ambiguous(self) -> bool:
+        return self.has_hour and bool(self.entities["time"].alternatives)
+
+    def settle_hour(self, near: str, now: datetime) -> None:
+        """Choose between morning and afternoon by another time or a part of the day."""
+        if self.hour_is_ambiguous and (found := resolve_time(self.word("time"), now, near=near)):
+            self.entities["time"] = Entity(
+                "time", self.word("time"), value=found.value, alternatives=found.alternatives
+            )
+
+    def merge(self, later: "Details", now: datetime) -> None:
+        """Take in an answer. 오후 settles an hour that was given before, and a bare hour takes the earlier half."""
+        if self.has_hour and later.value("time") and not later.has_hour:
+            hour = re.sub(r"^\D*(?=\d)", "", self.word("time"))
+            found = resolve_time(f"{later.word('time')} {hour}", now)
+            if found and not found.alternatives:
+                later.update([Entity("time", hour, value=found.value)])
+        elif self.value("time") and not self.hour_is_ambiguous:
+            later.settle_hour(self.value("time"), now)
+        self.update(later.entities.values())
+
+    def timed(self, day: date, length: timedelta) -> tuple[datetime, datetime]:
+        first, *last = _times(self.value("time"))
+        start = datetime.combine(day + _DAY * (falls_on_next_day(self.word("time")) and bool(self.word("date"))), first)
+        return start, start + (datetime.combine(start, last[0]) - start) % _DAY if last else start + length
+
+    def first_day(self, now: datetime) -> date:
+        """The day named; or the first on which the rule, or the time alone, is still to come."""
+        if days := self.days:
+            return days[0]
+        today = datetime.combine(
+            now, _times(self.value("time"))[0] if self.has_hour else time.max.replace(microsecond=0)
+        )
+        return (rrulestr(self.rule or "FREQ=DAILY", dtstart=today).after(now) or today).date()
+
+    def relative_to(self, entry: Entry) -> "Details":
+        """As new values for the entry: 한 시간 뒤 and 이틀 뒤 count from it, and a bare hour keeps near its own."""
+        moved = Details(dict(self.entities))
+        for kind, resolve in (("date", resolve_date), ("time", resolve_time)):
+            text = self.word(kind)
+            if (
+                re.fullmatch(r"(?!오늘|지금).*(뒤|후|전|전날)", text)
+                and not re.search("오[전후]$|시(?!간)", text)
+                and (found := resolve(text, entry.start))
+            ):
+                moved.entities[kind] = Entity(kind, text, value=found.value, date=found.date)
+        if not entry.is_all_day:
+            moved.settle_hour(f"{entry.start:%H:%M}", entry.start)
+        return moved
+
+    def fits(self, entry: Entry) -> bool:
+        if (days := self.days) and not (
+            entry.start.date() <= days[1] and max(entry.start, entry.end - timedelta.resolution).date() >= days[0]
+        ):
+            return False
+        if self.rule and not entry.recurrence_id:
+            return False
+        if (value := self.value("time")) and not value.startswith("FREQ"):
+            readings = map(_times, (value, *self.entities["time"].alternatives))
+            if entry.is_all_day or not any(times[0] <= entry.start.time() <= times[-1] for times in readings):
+                return False
+        own = sounds(letters(f"{entry.title} {entry.place} {entry.person}"))
+        spoken = [sounds(letters(self.word(kind))) for kind in ("content", "place", "person") if self.word(kind)]
+        return all(fuzz.partial_ratio(word, own) >= _SOUNDS_LIKE for word in spoken)
+
+
+def old_and_new(turn: Turn) -> tuple[Details, Details]:
+    """In 내일 회의를 모레 3시로 바꿔 줘, what leads up to 로 is new, and the rest says which entry is meant."""
+    text, entities = turn.text or "", list(turn.entities or ())
+    new: list[Entity] = []
+    for entity in reversed(entities):
+        joins_new_time = (
+            new
+            and (entity.type, new[0].type) == ("date", "time")
+            and text[entity.end : new[0].start].strip() in ("", "날", "의")
+        )
+        if joins_new_time or re.match(
+            r"(날|이|님| 씨|쯤)? ?(으로|로|이?랑 (가|만나|하)는 (걸|것으)로)", text[entity.end :]
+        ):
+            new.insert(0, entity)
+    # 회의는 금요일에 할게
+    if not new and len(entities) > 1 and entities[-1].type == field_of(turn.concept or "") != "content":
+        new = entities[-1:]
+    return Details.of(entity for entity in entities if entity not in new), Details.of(new)

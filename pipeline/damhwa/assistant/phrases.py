@@ -1,0 +1,82 @@
+"""Dates, times and entries in natural Korean."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from damhwa.assistant.agenda import Entry
+from damhwa.korean.particles import agree
+
+MOST_LISTED = 4
+_WEEKDAYS = dict(zip(("MO", "TU", "WE", "TH", "FR", "SA", "SU"), "월화수목금토일", strict=True))
+
+
+def attach(word: str, particle: str) -> str:
+    return word + agree(word, particle)
+
+
+def day(moment: datetime, now: datetime) -> str:
+    if near := {-1: "어제", 0: "오늘", 1: "내일", 2: "모레"}.get((moment.date() - now.date()).days):
+        return near
+    return calendar_day(moment, now)
+
+
+def calendar_day(moment: datetime, now: datetime) -> str:
+    year = f"{moment.year}년 " if moment.year != now.year else ""
+    return f"{year}{moment.month}월 {moment.day}일 {'월화수목금토일'[moment.weekday()]}요일"
+
+
+def clock(moment: datetime) -> str:
+    half = {0: "밤", 12: "낮"}.get(moment.hour) or ("오전" if moment.hour < 12 else "오후")
+    return f"{half} {moment.hour % 12 or 12}시" + (f" {moment.minute}분" if moment.minute else "")
+
+
+def _repetition(entry: Entry) -> str:
+    rule = dict(part.partition("=")[::2] for part in entry.rule.split(";"))
+    days = [_WEEKDAYS[name] + "요일" for name in re.findall("|".join(_WEEKDAYS), rule.get("BYDAY", ""))]
+    every = int(rule.get("INTERVAL", 1))
+    unit = {"DAILY": "일", "WEEKLY": "주", "MONTHLY": "개월", "YEARLY": "년"}.get(rule["FREQ"], "번")
+    often = (
+        f"{every}{unit}마다"
+        if every > 1
+        else {"일": "매일", "주": "매주", "개월": "매달", "년": "매년"}.get(unit, "반복해서")
+    )
+    if unit == "주":
+        return (
+            "평일마다"
+            if rule.get("BYDAY") == "MO,TU,WE,TH,FR"
+            else f"{often} {', '.join(days) or '월화수목금토일'[entry.start.weekday()] + '요일'}"
+        )
+    return often + (
+        {"개월": f" {entry.start.day}일", "년": f" {entry.start.month}월 {entry.start.day}일"}.get(unit, "")
+        if not days
+        else ""
+    )
+
+
+def when(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
+    first = _repetition(entry) if as_series and entry.rule else day(entry.start, now)
+    if not entry.is_all_day:
+        return f"{first} {clock(entry.start)}"
+    last = entry.end - timedelta(days=1)
+    return f"{first}부터 {day(last, now)}까지" if last > entry.start else first
+
+
+def name(entry: Entry) -> str:
+    title = entry.title or "일정"
+    if entry.is_alarm:
+        return title if title.endswith("알람") else f"{title} 알람"
+    return (
+        f"{attach(entry.person, '과')}의 약속"
+        if entry.person and title == "약속"
+        else " ".join(filter(None, (entry.person, title)))
+    )
+
+
+def described(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
+    return " ".join(filter(None, (when(entry, now, as_series=as_series), entry.place, name(entry))))
+
+
+def listed(entries: Sequence[Entry], now: datetime) -> str:
+    more = len(entries) - MOST_LISTED
+    return ", ".join(described(entry, now) for entry in entries[:MOST_LISTED]) + (f" 외 {more}건" if more > 0 else "")

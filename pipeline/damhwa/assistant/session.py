@@ -1,0 +1,188 @@
+"""The assistant: each turn heard in the light of its own last question, and answered."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+
+from tzlocal import get_localzone
+
+from damhwa.assistant import phrases
+from damhwa.assistant.agenda import Agenda
+from damhwa.assistant.calendar_file import CalendarFile, ConflictError
+from damhwa.assistant.talk import DroppedError, Reply, Task, says
+from damhwa.assistant.tasks import Tasks
+from damhwa.conversation import Conversation
+from damhwa.dialogue import NO_CONCEPT, Turn, field_of, task_of
+from damhwa.engines import Clip
+from damhwa.errors import InputError, UsageError
+from damhwa.listener import Listener
+
+log = logging.getLogger(__name__)
+
+_UNDO = r"되돌|실행 ?취소|원래대로|복구|되살|방금 ?(한 ?)?(거|것) ?취소"
+_CALL_OFF = r"^\W*((아니|아니야|아|그냥)\W+)*(취소|그만|됐어|관둬)\w{0,3}( ?(줘|주세요))?\W*$"
+_MOST_QUESTIONS_IN_VAIN = 3
+
+
+@dataclass(frozen=True)
+class Exchange:
+    heard: Turn
+    reply: Turn | None
+    """None where nothing was said."""
+
+
+class Assistant:
+    def __init__(
+        self, listener: Listener, calendar: CalendarFile, clock: Callable[[], datetime] = datetime.now
+    ) -> None:
+        if listener.model.settings.domain != "schedule":
+            raise UsageError("the assistant needs a model of the schedule domain")
+        self._listener, self._clock = listener, clock
+        self._conversation, self.tasks = Conversation(listener), Tasks(calendar, get_localzone(), clock)
+        self._named_for: Agenda | None = None
+        self._task: Task[Reply] | None = None
+        self._question: Reply | None = None
+        self._in_vain, self._was_asked_again = 0, False
+        self._rang_until = clock()
+
+    def _listening(self) -> Conversation:
+        """With the time as it is now, and the calendar's words as personal words."""
+        try:
+            if (agenda := self.tasks.agenda) is not self._named_for:
+                self._conversation.listener = replace(self._listener, names=self._listener.names | agenda.names)
+                self._named_for = agenda
+        except (InputError, OSError):
+            pass  # the task that needs the calendar will say so
+        self._conversation.now = self._clock()
+        return self._conversation
+
+    def hear(self, clip: Clip) -> Exchange:
+        return self._exchange(self._listening().hear(clip), is_spoken=True)
+
+    def read(self, text: str) -> Exchange:
+        return self._exchange(self._listening().understand(text), is_spoken=False)
+
+    def partial(self, clip: Clip) -> str:
+        return self._listener.glimpse(clip, self._conversation.context)
+
+    def ringing(self) -> list[str]:
+        """What to say for the alarms that have gone off since the last call."""
+        since, self._rang_until = self._rang_until, self._clock()
+        try:
+            entries = self.tasks.agenda.ringing(since, self._rang_until)
+        except (InputError, OSError):  # another program may be half way through writing the file
+            self._rang_until = since
+            return []
+        return [
+            f"{phrases.attach(phrases.described(entry, since), '이에요' if entry.is_alarm else '이')}{'' if entry.is_alarm else ' 있어요'}."
+            for entry in entries
+        ]
+
+    def _exchange(self, heard: Turn, *, is_spoken: bool) -> Exchange:
+        if heard.form is None:
+            return Exchange(heard, None)
+        concept = heard.concept or NO_CONCEPT
+        if is_spoken and heard.status == "unsure" and not self._was_asked_again:
+            reply = Reply(
+                "다시 한번 말씀해 주세요.",
+                "ask-ref",
+                self._question.concept if self._question else concept,
+                asks_to_repeat=True,
+            )
+        else:
+            try:
+                reply = self._answer(heard)
+            except DroppedError:
+                reply = self._ending(Reply("네, 그만둘게요.", "accept", task_of(concept)))
+            except ConflictError:
+                reply = self._ending(
+                    Reply("그사이 다른 프로그램이 일정을 바꿔서 그대로 두었어요.", "inform", task_of(concept))
+                )
+            except (InputError, OSError) as error:
+                log.error("%s", error)
+                reply = self._ending(
+                    Reply("달력 파일을 쓸 수 없어서 아무것도 바꾸지 않았어요.", "inform", task_of(concept))
+                )
+        self._was_asked_again = reply.asks_to_repeat
+        return Exchange(heard, self._conversation.system(reply.text, reply.form, asks_to_repeat=reply.asks_to_repeat))
+
+    def _ending(self, reply: Reply) -> Reply:
+        self._task = self._question = None
+        return reply
+
+    def _step(self, task: Task[Reply], answer: Turn | None) -> Reply:
+        try:
+            question = task.send(answer) if answer else next(task)
+        except StopIteration as finished:
+            return self._ending(finished.value)
+        self._in_vain = self._in_vain + 1 if answer and question == self._question else 0
+        if self._in_vain == _MOST_QUESTIONS_IN_VAIN:
+            return self._ending(
+                Reply("죄송해요, 알아듣지 못했어요. 처음부터 다시 해 볼게요.", "expressive", NO_CONCEPT)
+            )
+        self._task, self._question = task, question
+        return question
+
+    def _answer(self, turn: Turn) -> Reply:
+        concept, act = turn.concept or NO_CONCEPT, turn.speech_act
+        if self._task and (question := self._question):
+            # 취소해 줘 is a yes to "shall I delete it?" in one sense and a no in another, so it is the safe one.
+            if says(turn, _CALL_OFF) or (act == "reject" and question.act == "ask-ref" and not turn.entities):
+                raise DroppedError
+            is_new_subject = act in ("request", "ask-ref", "ask-if") and task_of(concept) not in (
+                task_of(question.concept),
+                NO_CONCEPT,
+            )
+            if not is_new_subject:
+                return self._step(self._task, turn)
+            self._task = self._question = None
+        if says(turn, _UNDO) or says(turn, _CALL_OFF):
+            return self._step(self.tasks.undo(self._conversation.context.task), None)
+        table, _, operation = task_of(concept).partition("-")
+        if table == "clock":
+            return self._tell_clock(turn)
+        # Right after adding: 장소는 강남역이야, or 아니 4시.
+        amends = (
+            bool(turn.entities)
+            and self.tasks.has_focus
+            and (act == "reject" or (operation == "add" and len(turn.entities or ()) == 1 and field_of(concept)))
+        )
+        if amends:
+            return self._step(self.tasks.amend(turn), None)
+        if operation == "search" and act != "accept":
+            return self.tasks.search(turn)
+        if operation and act in ("request", "inform", "response"):
+            return self._step(
+                {"add": self.tasks.add, "modify": self.tasks.modify, "delete": self.tasks.delete}[operation](turn), None
+            )
+        return _small_talk(turn)
+
+    def _tell_clock(self, turn: Turn) -> Reply:
+        now, concept, entities = self._clock(), turn.concept or NO_CONCEPT, turn.entities or ()
+        if any(entity.type == "place" for entity in entities):
+            return Reply(
+                f"다른 곳의 시간은 몰라요. 여기는 {phrases.attach(phrases.clock(now), '이에요')}.", "response", concept
+            )
+        if field_of(concept) == "time":
+            return Reply(f"지금은 {phrases.attach(phrases.clock(now), '이에요')}.", "response", concept)
+        named = next((entity for entity in entities if entity.type == "date"), None)
+        if named and not re.fullmatch(r"[\d-]{10}", named.value or ""):
+            return Reply(f"{phrases.attach(named.text, '이')} 며칠인지는 모르겠어요.", "response", concept)
+        day = datetime.combine(date.fromisoformat(named.value), time()) if named and named.value else now
+        return Reply(
+            f"{phrases.attach(named.text if named else '오늘', '은')} {phrases.calendar_day(day, now)}이에요.",
+            "response",
+            concept,
+        )
+
+
+def _small_talk(turn: Turn) -> Reply:
+    if turn.speech_act == "greeting":
+        return Reply("안녕하세요. 무엇을 도와드릴까요?", "opening", NO_CONCEPT)
+    if turn.speech_act == "expressive":
+        return Reply("네, 필요하면 또 불러 주세요.", "expressive", NO_CONCEPT)
+    if turn.speech_act in ("accept", "confirm", "reject"):
+        return Reply("네.", "accept", NO_CONCEPT)
+    return Reply("저는 일정과 알람, 날짜와 시간을 도와드릴 수 있어요.", "inform", NO_CONCEPT)

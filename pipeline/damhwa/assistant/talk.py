@@ -1,0 +1,55 @@
+"""The moves that every task is made of. A task is a generator: it yields a reply, and is sent the user's answer."""
+
+import re
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from damhwa.dialogue import Entity, SemanticForm, Turn
+from damhwa.korean.text import letters
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    act: str
+    concept: str
+    entities: tuple[Entity, ...] = ()
+    asks_to_repeat: bool = False
+
+    @property
+    def form(self) -> SemanticForm:
+        return SemanticForm(self.act, self.concept, self.entities)
+
+
+Task = Generator[Reply, Turn, _Value]
+
+
+class DroppedError(Exception):
+    """The user has called the task off."""
+
+
+def says(turn: Turn, pattern: str) -> bool:
+    return bool(re.search(pattern, turn.text or ""))
+
+
+def confirm(question: str, concept: str) -> Task[tuple[Entity, ...] | None]:
+    """None for a clear yes; else the values that the answer corrects. A bare no drops the task."""
+    while True:
+        answer = yield Reply(question, "ask-confirm", concept)
+        # A value that the question itself has is no correction: 응, 내일 회의 지워 줘.
+        new = tuple(entity for entity in answer.entities or () if letters(entity.text) not in letters(question))
+        is_yes = (
+            answer.speech_act == "confirm"
+            and answer.status == "ok"
+            and not says(answer, "아니|아뇨|말고|말아|지 ?마|안 돼")
+        )
+        if is_yes and not new:
+            return None
+        if new:
+            return new
+        if answer.speech_act == "reject":
+            raise DroppedError
+        question = "네 또는 아니요로 답해 주세요. " + question.rpartition("답해 주세요. ")[2]

@@ -1,0 +1,83 @@
+// Everything here builds nodes from strings, never from markup, so that users' text stays text.
+import { language, reason, text } from "./texts.js";
+
+const LISTED = 6;
+const REASONS_SHOWN = 6;
+
+export function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter((child) => child != null && child !== false));
+  return node;
+}
+
+function marked(entity, words = entity.text) {
+  const node = element("mark", "", words);
+  node.dataset.type = node.title = entity.type;
+  return node;
+}
+
+export function highlighted({ text: words, entities = [] }) {
+  const letters = [...words];
+  const node = element("span");
+  let done = 0;
+  for (const entity of entities.filter(({ start }) => start != null)) {
+    node.append(letters.slice(done, entity.start).join(""), marked(entity));
+    done = entity.end;
+  }
+  node.append(letters.slice(done).join(""));
+  node.lang = "ko";
+  return node;
+}
+
+function list(title, hypotheses, winner) {
+  const items = hypotheses.map((each) => element("li", each.was === winner ? "winner" : "", highlighted(each), " ", element("small", "", each.engine ?? "")));
+  return element("div", "", element("h3", "", title), element("ol", "", ...items));
+}
+
+function lists({ hypotheses }) {
+  const winner = hypotheses[0].was;
+  const byEngine = Object.values(Object.groupBy(hypotheses.filter(({ score }) => score != null), ({ engine }) => engine));
+  const before = byEngine.flatMap((own) => own.toSorted((a, b) => b.score - a.score).filter((each, rank) => rank < LISTED / byEngine.length || each.was === winner));
+  const after = hypotheses.filter((each, at) => each.was !== hypotheses[at - 1]?.was).slice(0, LISTED);
+  return element("div", "lists", list(text("before"), before, winner), list(text("after"), after, winner));
+}
+
+function reasons(shares) {
+  const largest = Object.entries(shares).toSorted((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, REASONS_SHOWN);
+  return largest.map(([name, share]) => {
+    const { label, isContext } = reason(name);
+    const bar = element("i");
+    bar.style.width = `${(100 * Math.abs(share)) / Math.abs(largest[0][1])}%`;
+    const kind = `reason${isContext ? " context" : ""}${share < 0 ? " against" : ""}`;
+    return element("div", kind, element("span", "", label), bar, element("span", "", `${share > 0 ? "+" : ""}${share.toFixed(1)}`));
+  });
+}
+
+export function explanation(heard, prompt) {
+  const values = heard.entities.map((entity) => marked(entity, `${entity.type}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
+  const facts = [heard.engine, `${text("confidence")} ${Math.round(100 * heard.confidence)}%`, prompt && `${text("answering")}: ${prompt}`];
+  const why = reasons(heard.reasons ?? {});
+  return [
+    element("p", "heard", highlighted(heard)),
+    element("div", "tags", element("code", "", heard.speech_act), element("code", "", heard.concept), ...values),
+    element("p", "note", facts.filter(Boolean).join(" · ")),
+    heard.hypotheses ? lists(heard) : element("p", "note", text("typed")),
+    ...(why.length ? [element("h3", "", text("why")), ...why] : []),
+  ];
+}
+
+export function agenda(entries) {
+  if (!entries.length) return [element("p", "empty", text("noEntries"))];
+  return entries.map((entry) => {
+    const start = new Date(entry.start);
+    const notes = [entry.person, entry.place, entry.is_alarm && text("alarm"), entry.rule && text("repeats")].filter(Boolean);
+    return element(
+      "div",
+      "entry",
+      element("time", "", start.toLocaleDateString(language, { month: "short", day: "numeric", weekday: "short" })),
+      element("time", "", entry.is_all_day ? text("allDay") : start.toLocaleTimeString(language, { timeStyle: "short" })),
+      element("span", "", entry.title, " ", element("small", "", notes.join(" · "))),
+    );
+  });
+}

@@ -1,0 +1,119 @@
+"""listen and serve: the schedule assistant."""
+
+import json
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from damhwa.cli import options
+from damhwa.cli.options import EngineName, RerankerName, printable
+
+if TYPE_CHECKING:
+    from damhwa.assistant.calendar_file import CalendarFile
+    from damhwa.assistant.speaker import Speaker
+
+log = logging.getLogger(__name__)
+
+CalendarPath = Annotated[
+    Path | None,
+    Option(
+        "--calendar",
+        dir_okay=False,
+        help="An iCalendar file, made if it is missing; by default one in your data folder.",
+    ),
+]
+ReplyVoice = Annotated[
+    str | None, Option("--voice", help="kokoro, pyttsx3, command or none; by default the clearest here.")
+]
+
+
+def _calendar(path: Path | None) -> "CalendarFile":
+    from platformdirs import user_data_path
+
+    from damhwa.assistant.calendar_file import CalendarFile
+
+    calendar = CalendarFile(path or user_data_path("damhwa") / "calendar.ics")
+    log.info("Calendar: %s", calendar.path)
+    return calendar
+
+
+def _speaker(voice: str | None, command: str | None) -> "Speaker":
+    from damhwa.assistant.speaker import Speaker
+
+    return Speaker(None if voice == "none" else options.read_voices([voice] if voice else None, command, None)[0])
+
+
+def listen(
+    calendar: CalendarPath = None,
+    device: Annotated[str | None, Option(help="A microphone's number, or a part of its name.")] = None,
+    list_devices: Annotated[bool, Option("--list-devices", help="List the microphones.")] = False,
+    typed: Annotated[bool, Option("--typed", help="Use no microphone; read turns from standard input.")] = False,
+    save: Annotated[
+        Path | None, Option(file_okay=False, help="Keep the conversation here, as a turn file with audio.")
+    ] = None,
+    voice: ReplyVoice = None,
+    voice_command: options.VoiceCommand = None,
+    engine: options.Engine = EngineName.AUTO,
+    reranker: options.Reranker = RerankerName.DISCOURSE,
+    names: options.NamesFile = None,
+    model: options.ModelFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Talk to the schedule assistant in the terminal."""
+    from damhwa.audio.microphone import input_device_name, input_devices
+
+    if list_devices:
+        print("\n".join(input_devices()) or "No microphones.")
+        return
+    if not typed:
+        log.info("Microphone: %s", input_device_name(device))
+
+    from damhwa.assistant.session import Assistant
+    from damhwa.assistant.terminal import Recorder, Ring, Terminal
+    from damhwa.cli.display import console, meaning
+    from damhwa.corpus.turn_files import json_line
+    from damhwa.pipeline import Pipeline
+
+    pipeline = Pipeline.load(model, engine=engine.value, reranker=reranker.value, names=names)
+    terminal = Terminal(
+        Assistant(pipeline, _calendar(calendar)), _speaker(voice, voice_command), Recorder(save) if save else None
+    )
+    if not typed:
+        pipeline.warm_up()
+    shows_partials = console.is_terminal and not as_json
+    for event in terminal.run(device, typed_only=typed):
+        if shows_partials:
+            print("\r\x1b[K" + (f"… {printable(event)[-35:]}" if isinstance(event, str) else ""), end="", flush=True)
+        if isinstance(event, Ring):
+            row = {"speaker": "system", "text": event.text, "alarm": True}
+            print(json.dumps(row, ensure_ascii=False) if as_json else f"\aalarm   {printable(event.text)}", flush=True)
+        elif not isinstance(event, str) and event.reply:
+            if as_json:
+                print(json_line(event.heard), json_line(event.reply), sep="\n", flush=True)
+                continue
+            console.print(f"you     {printable(event.heard.text or '')}", style="bold")
+            console.print(f"        {meaning(event.heard)}", style="dim")
+            console.print(f"damhwa  {printable(event.reply.text or '')}", style="cyan")
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes any free one.")] = 8765,
+    calendar: CalendarPath = None,
+    voice: ReplyVoice = None,
+    voice_command: options.VoiceCommand = None,
+    engine: options.Engine = EngineName.AUTO,
+    reranker: options.Reranker = RerankerName.DISCOURSE,
+    names: options.NamesFile = None,
+    model: options.ModelFolder = None,
+) -> None:
+    """Talk to the schedule assistant in a browser, or over HTTP."""
+    from damhwa.assistant.web.server import bind, run_server
+    from damhwa.pipeline import Pipeline
+
+    with bind(port) as listening:
+        pipeline = Pipeline.load(model, engine=engine.value, reranker=reranker.value, names=names)
+        file, speaker = _calendar(calendar), _speaker(voice, voice_command)
+        pipeline.warm_up()
+        run_server(listening, pipeline, file, speaker)

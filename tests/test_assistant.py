@@ -1,0 +1,165 @@
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+from conftest import NOW
+
+from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant.live import LiveTurns
+from damhwa.assistant.session import Assistant
+
+
+class Talk:
+    def __init__(self, pipeline, path):
+        self.now, self.path = NOW, path
+        self.assistant = Assistant(pipeline, CalendarFile(path), lambda: self.now)
+
+    def __call__(self, *texts):
+        return [self.assistant.read(text).reply.text for text in texts][-1]
+
+    @property
+    def entries(self):
+        found = self.assistant.tasks.agenda.between(NOW, datetime(2027, 3, 20))
+        return [
+            " ".join(filter(None, (f"{entry.start:%d %H:%M}", entry.title, entry.place, entry.person)))
+            for entry in found
+        ]
+
+
+@pytest.fixture
+def talk(pipeline, tmp_path):
+    return Talk(pipeline, tmp_path / "calendar.ics")
+
+
+@pytest.fixture
+def busy(talk):
+    talk("내일 오전 10시에 회의 잡아 줘", "내일 오후 3시에 면접 잡아 줘", "금요일 오후 2시에 회의 잡아 줘")
+    assert talk.entries == BUSY
+    return talk
+
+
+BUSY = ["02 10:00 회의", "02 15:00 면접", "05 14:00 회의"]
+
+
+def test_it_asks_for_what_is_missing(talk):
+    assert talk("다음 주 수요일에 치과 예약 잡아 줘") == "몇 시로 잡을까요?"
+    assert talk("세 시") == "오전인가요, 오후인가요?"
+    assert talk("오후").startswith("3월 10일 수요일 오후 3시 치과")
+    assert talk.entries[0].startswith("10 15:00 치과")
+
+
+def test_it_asks_for_everything(talk):
+    questions = [talk(text) for text in ("일정 하나 추가해 줘", "동창회", "다음 주", "다음 주 토요일", "저녁", "7시")]
+    assert questions[:5] == [
+        "어떤 일정인가요?",
+        "날짜는 언제인가요?",
+        "날짜는 언제인가요?",
+        "몇 시로 잡을까요?",
+        "몇 시로 잡을까요?",
+    ]
+    assert talk.entries == ["13 19:00 동창회"]
+
+
+def test_a_task_can_be_called_off_or_left_for_another(talk):
+    assert talk("내일 회의 잡아 줘", "취소") == "네, 그만둘게요."
+    assert talk("내일 회의 잡아 줘", "지금 몇 시야?") == "지금은 오전 9시예요."
+    assert talk.entries == []
+
+
+def test_search(busy):
+    assert busy("내일 일정 알려 줘") == "내일 오전 10시 회의, 내일 오후 3시 면접이 있어요."
+    assert busy("면접이 언제야?") == "면접은 내일 오후 3시예요."
+    assert busy("목요일에 일정 있어?") == "목요일 일정은 없어요."
+    assert busy("오늘 며칠이야?") == "오늘은 3월 1일 월요일이에요."
+
+
+def test_a_clash_is_pointed_out_and_can_be_corrected(busy):
+    assert busy("내일 오전 10시 반에 운동 잡아 줘").startswith("내일 오전 10시 회의와 겹쳐요.")
+    busy("아니 오후 5시로 해 줘")
+    assert "02 17:00 운동" in busy.entries
+
+
+def test_deleting_asks_which_confirms_and_can_be_undone(busy):
+    assert busy("회의 취소해 줘").endswith("중에 어느 것인가요?")
+    assert busy("두 번째") == "3월 5일 금요일 오후 2시 회의를 삭제할까요?"
+    assert busy.entries == BUSY
+    busy("응")
+    assert busy.entries == BUSY[:2]
+    busy("되돌려 줘", "네")
+    assert busy.entries == BUSY
+
+
+@pytest.mark.parametrize("answer", ["아니", "아니 지우지 마", "취소", "글쎄", "오늘 날씨 어때?", "네 아니 잠깐만"])
+def test_only_a_clear_yes_deletes(busy, answer):
+    busy("면접 삭제해 줘", answer)
+    assert busy.entries == BUSY
+
+
+def test_a_whole_day_can_be_cleared(busy):
+    busy("내일 일정 전부 삭제해 줘", "응")
+    assert busy.entries == BUSY[2:]
+
+
+@pytest.mark.parametrize(
+    ("texts", "changed"),
+    [
+        (["면접을 목요일로 옮겨 줘"], "04 15:00 면접"),
+        (["내일 면접을 모레 오전 11시로 바꿔 줘"], "03 11:00 면접"),
+        (["면접 시간을 4시로 바꿔 줘"], "02 16:00 면접"),
+        (["면접을 한 시간 뒤로 미뤄 줘"], "02 16:00 면접"),
+        (["면접이 언제야?", "그 약속 장소를 강남역으로 바꿔 줘"], "02 15:00 면접 강남역"),
+        (["면접 일정 바꿔 줘", "날짜", "3월 4일"], "04 15:00 면접"),
+        (["면접을 목요일로 옮겨 줘", "아니 수요일로"], "03 15:00 면접"),
+    ],
+)
+def test_changes_are_confirmed_first(busy, texts, changed):
+    assert busy(*texts).endswith("바꿀까요?")
+    assert busy.entries == BUSY
+    busy("네")
+    assert busy.entries == sorted([BUSY[0], changed, BUSY[2]])
+
+
+def test_a_detail_can_follow_the_new_event(talk):
+    talk("내일 오후 3시에 면접 잡아 줘", "장소는 시청역이야", "응")
+    assert talk.entries == ["02 15:00 면접 시청역"]
+
+
+def test_repeating_events_and_single_occurrences(talk):
+    assert talk("매주 토요일 오전 10시에 수영 등록해 줘") == "매주 토요일 오전 10시 수영을 등록했어요."
+    talk("다음 주 토요일 수영을 오후 2시로 바꿔 줘", "응")
+    assert talk.entries == ["06 10:00 수영", "13 14:00 수영"]
+    assert "한 번만" in talk("수영 삭제해 줘")
+    talk("응", "응")
+    assert talk.entries == ["13 14:00 수영"]
+    talk("수영 일정 전부 삭제해 줘", "응")
+    assert "VEVENT" not in talk.path.read_text("utf-8")
+
+
+def test_alarms_are_valarms_that_ring_change_and_go(talk):
+    assert talk("내일 아침 7시에 깨워 줘") == "내일 오전 7시 알람을 맞췄어요."
+    assert "BEGIN:VALARM" in talk.path.read_text("utf-8")
+    talk("알람을 7시 30분으로 바꿔 줘", "응")
+    assert talk("알람 뭐 있어?") == "내일 오전 7시 30분 알람이 있어요."
+    talk("20분 뒤에 알람 맞춰 줘")
+    assert talk.assistant.ringing() == []
+    talk.now += timedelta(minutes=21)
+    assert talk.assistant.ringing() == ["오늘 오전 9시 20분 알람이에요."]
+    assert talk.assistant.ringing() == []
+    talk("내일 알람 삭제해 줘", "응")
+    assert talk.entries == ["01 09:20 알람"]
+
+
+def test_a_change_by_another_program_during_the_question_is_kept(busy):
+    busy("면접 삭제해 줘")
+    busy.path.write_text(busy.path.read_text("utf-8").replace("SUMMARY:면접", "SUMMARY:최종 면접"), "utf-8")
+    assert "다른 프로그램" in busy("응")
+    assert "02 15:00 최종 면접" in busy.entries
+
+
+def test_live_sound_gives_partial_text_and_then_a_turn(talk, say):
+    live = LiveTurns(talk.assistant, 16000)
+    sound = np.r_[say("내일 오후 3시에 회의 일정 추가해 줘."), np.zeros(16000, np.float32)]
+    *partials, (_, exchange) = (event for block in np.array_split(sound, 100) for event in live.push(block))
+    assert any(text.startswith("내일") for text in partials)
+    assert exchange.heard.concept == "timetable-add"
+    assert talk.entries == ["02 15:00 회의"]

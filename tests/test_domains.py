@@ -1,0 +1,126 @@
+import contextlib
+from dataclasses import replace
+
+import pytest
+from conftest import damhwa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from damhwa.corpus.checking import new_domain, thin_coverage, unsayable_words
+from damhwa.corpus.domain import DomainError, load_domain
+from damhwa.corpus.generation import Generator, generate
+from damhwa.corpus.templates import parse, walk
+from damhwa.errors import UsageError
+from damhwa.korean.text import letters
+from damhwa.training.material import FOLDS, Material, fold_of
+
+
+@pytest.fixture(scope="module")
+def schedule():
+    return load_domain()
+
+
+@pytest.fixture(scope="module")
+def corpus(schedule):
+    return list(generate(schedule))
+
+
+@pytest.fixture
+def lights(tmp_path):
+    new_domain(tmp_path / "lights")
+    return tmp_path / "lights"
+
+
+def users(turns, split):
+    return [turn for turn in turns if turn.speaker == "user" and turn.split == split]
+
+
+def test_the_corpus_has_the_papers_size_and_tags(schedule, corpus):
+    assert (len(users(corpus, "train")), len(users(corpus, "test"))) == (6353, 600)
+    assert len({turn.speech_act for turn in corpus}) == len(schedule.tags.speech_acts) == 12
+    assert len({turn.concept for turn in corpus}) == len(schedule.tags.concepts) == 43
+    assert len({entity.type for turn in corpus for entity in turn.entities}) == 5
+
+
+def test_entities_are_where_they_say(corpus):
+    assert all(turn.text[entity.start : entity.end] == entity.text for turn in corpus for entity in turn.entities)
+
+
+def test_the_test_split_holds_out_phrasings_and_values(corpus):
+    train, test = users(corpus, "train"), users(corpus, "test")
+    assert not {turn.source for turn in train} & {turn.source for turn in test}
+    known = {entity.key for turn in train for entity in turn.entities}
+    names = [entity.key for turn in test for entity in turn.entities if entity.type in ("person", "place")]
+    assert sum(name not in known for name in names) > 0.3 * len(names)
+
+
+def test_a_model_never_learns_the_sentences_that_it_will_hear(schedule):
+    corpus = list(generate(schedule, 300, 100))
+    material = Material.gather(schedule, corpus, 3000, 0)
+    heard = [(material, users(corpus, "test"))]
+    heard += [
+        (material.for_fold(fold, corpus), [t for t in users(corpus, "train") if fold_of(t) == fold])
+        for fold in range(FOLDS)
+    ]
+    for learned, turns in heard:
+        assert not {letters(turn.text) for turn, _ in learned.user_examples} & {letters(turn.text) for turn in turns}
+        assert not {turn.source for turn, _ in learned.user_examples} & {turn.source for turn in turns}
+
+
+def test_the_seed_decides_the_corpus(schedule):
+    assert (
+        list(generate(schedule, 50, 5, seed=1))
+        == list(generate(schedule, 50, 5, seed=1))
+        != list(generate(schedule, 50, 5, seed=2))
+    )
+
+
+def test_a_new_phrasing_changes_only_its_own_turns(schedule):
+    hello = schedule.phrasings["hello"]
+    added = replace(hello[0], source="안녕 친구.", template=("안녕 친구.",), weight=20)
+    changed = replace(schedule, phrasings=schedule.phrasings | {"hello": [*hello, added]})
+    before, after = (list(Generator(domain, "train", 0).turns(500)) for domain in (schedule, changed))
+    assert {new.text for old, new in zip(before, after, strict=True) if old != new} == {"안녕 친구."}
+
+
+@given(st.text("가 ()[]{}<>|~+:a이", max_size=30))
+def test_any_line_is_a_template_or_a_clear_mistake(source):
+    with contextlib.suppress(ValueError):
+        assert not any(set(node) & set("()[]{}<>|~+") for node in walk(parse(source)) if isinstance(node, str))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "mistake"),
+    [
+        ("phrasings/user.txt", "나 왔어.", "(나 왔어.", r"user.txt:\d+: missing \)"),
+        ("phrasings/user.txt", "나 왔어.", "<nope>", r"user.txt:7: there is no word list 'nope'"),
+        ("phrasings/user.txt", "request light-on", "order light-on", "'order' is not a speech act"),
+        ("flows.yaml", "{next: cannot}", "{next: nowhere}", r"flows.yaml:14: 'nowhere' is neither"),
+        ("flows.yaml", "rate: 0.08", "rate: often", r"flows.yaml:2: repeat.rate"),
+        ("words/words.txt", "전등\n", "<light>\n", "word lists use each other"),
+    ],
+)
+def test_mistakes_are_named_by_file_and_line(lights, name, old, new, mistake):
+    (lights / name).write_text((lights / name).read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(DomainError, match=mistake):
+        load_domain(lights)
+
+
+def test_weak_spots_are_reported(lights):
+    (lights / "words/more.txt").write_text("## light\nlamp\n", "utf-8")
+    (lights / "phrasings/more.txt").write_text("## chat: request none\n{room} 청소해.\n", "utf-8")
+    domain = load_domain(lights)
+    assert [warning.rpartition("/")[2] for warning in unsayable_words(domain)] == [
+        "more.txt:2: Vosk cannot say 'lamp'; write it in Hangul, as it sounds"
+    ]
+    assert any("more.txt:2: a turn whose concept is none" in warning for warning in thin_coverage(domain))
+
+
+@pytest.mark.parametrize("name", ["example", "restaurant"])
+def test_built_in_domains_check_clean(name):
+    assert "no mistakes, 0 warnings" in damhwa("domain", "check", name).stdout
+
+
+def test_a_new_domain_replaces_nothing(lights):
+    with pytest.raises(UsageError, match="not empty"):
+        new_domain(lights)

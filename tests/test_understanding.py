@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+from conftest import NOW
+
+from damhwa import Hypothesis, Pipeline, SemanticForm
+from damhwa.context import Context
+from damhwa.errors import InputError
+from damhwa.rerank.paper import fit_weights
+
+
+def tags(turn):
+    return turn.speech_act, turn.concept, [(entity.type, entity.text, entity.value) for entity in turn.entities]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text", "expected"),
+    [
+        (None, "다음 주 수요일에 치과 예약 잡아 줘", ("request", "timetable-add")),
+        (None, "내일 아침 여섯 시에 깨워", ("request", "alarm-add")),
+        (None, "지금 몇 시야?", ("ask-ref", "clock-search-time")),
+        (None, "신나는 노래 좀 틀어 봐", ("request", "none")),
+        ("언제로 바꿀까요?", "목요일", ("response", "timetable-modify-date")),
+        ("언제 일정을 알려 드릴까요?", "목요일", ("response", "timetable-search-date")),
+        ("이 일정을 삭제할까요?", "아니", ("reject", "timetable-delete")),
+    ],
+)
+def test_acts_and_concepts(pipeline, prompt, text, expected):
+    assert tags(pipeline.understand(text, prompt=prompt))[:2] == expected
+
+
+def test_entities_have_offsets_and_values(pipeline):
+    text = "3월 5일 저녁 7시 반에 시청역에서 박서준 씨랑 회식 잡아 줘"
+    result = pipeline.understand(text, now=NOW)
+    assert tags(result)[2] == [
+        ("date", "3월 5일", "2027-03-05"),
+        ("time", "저녁 7시 반", "19:30"),
+        ("place", "시청역", None),
+        ("person", "박서준", None),
+        ("content", "회식", None),
+    ]
+    assert all(text[entity.start : entity.end] == entity.text for entity in result.entities)
+
+
+def test_a_bare_hour_is_marked_ambiguous(pipeline):
+    (entity,) = pipeline.understand("세 시", prompt="몇 시로 바꿀까요?").entities
+    assert {entity.value, *entity.alternatives} == {"03:00", "15:00"}
+
+
+def test_a_value_that_is_taken_back_is_no_entity(pipeline):
+    assert tags(pipeline.understand("화요일 아니 수요일", prompt="언제로 바꿀까요?", now=NOW))[2] == [
+        ("date", "수요일", "2027-03-03")
+    ]
+
+
+def test_the_tagger_finds_a_name_that_no_list_has(pipeline):
+    assert "탁온겸" not in pipeline.model.describer.understander.entities.dictionary.types
+    assert ("person", "탁온겸", None) in tags(pipeline.understand("내일 탁온겸 씨하고 회의 잡아 줘"))[2]
+
+
+def test_spacing_and_digits_do_not_change_the_form(pipeline):
+    texts = ["내일 오후 3시에 회의 잡아 줘", "내 일오후 세 시에회의 잡아줘"]
+    assert len({pipeline.understand(text).form.key for text in texts}) == 1
+
+
+def test_a_question_stays_open_after_say_that_again(pipeline):
+    conversation = pipeline.conversation(prompt="몇 시에 알람을 맞출까요?")
+    conversation.understand("어 그게")
+    conversation.system("다시 한번 말씀해 주세요.")
+    assert tags(conversation.understand("일곱 시"))[:2] == ("response", "alarm-add-time")
+
+
+def test_text_past_the_limit_is_refused(pipeline):
+    with pytest.raises(InputError, match="limit"):
+        pipeline.understand("일정 " * 100_000)
+
+
+@pytest.fixture(scope="module")
+def rerankers(pipeline):
+    return lambda name, **changes: Pipeline(pipeline.model, pipeline.engines, reranker=name, **changes)
+
+
+@pytest.mark.parametrize("name", ["model1", "model2", "model3", "model4"])
+def test_the_papers_models_follow_equations_3_and_4(rerankers, name):
+    pipeline, texts = rerankers(name), ["노래 틀어 줘", "모레로 해 줘", "고마워"]
+    conversation = pipeline.conversation()
+    conversation.system("언제로 바꿀까요?", question := SemanticForm("ask-ref", "timetable-modify-date"))
+    context, understander = conversation.context, pipeline.model.describer.understander
+    weights = {"model1": (1, 1, 0), "model2": (0, 0, 1), "model3": (1, 1, 1), "model4": pipeline.model.settings.model4}[
+        name
+    ]
+    scores = {
+        text: np.dot(
+            weights, understander.priors.paper_terms(understander.read(text, context).form, Context(previous=question))
+        )
+        for text in texts
+    }
+    result = conversation.rerank(texts)
+    assert result.text == "모레로 해 줘"
+    assert {h.text: h.extra["ranker_score"] for h in result.hypotheses} == pytest.approx(
+        {t: s - max(scores.values()) for t, s in scores.items()}, abs=0.001
+    )
+
+
+@pytest.mark.parametrize("name", ["none", "model1", "model2", "model3", "model4"])
+@pytest.mark.parametrize("texts", [["월요일", "일요일"], ["일요일", "월요일"]])
+def test_ties_go_to_the_recognizers_order(rerankers, name, texts):
+    assert rerankers(name).rerank(texts, prompt="언제로 바꿀까요?").text == texts[0]
+
+
+def test_model_4_weighs_the_term_that_tells_right_from_wrong():
+    terms = np.random.default_rng(0).normal(size=(400, 3))
+    weights = fit_weights([(terms, terms[:, 1] > 0)])
+    assert weights[1] > 10 * max(abs(weights[0]), abs(weights[2]))
+
+
+def test_the_question_decides_and_the_reasons_add_up(pipeline, rerankers):
+    heard = [Hypothesis("시청", -1.0), Hypothesis("세 시", -1.0)]
+    at_time, at_place = (
+        pipeline.rerank(heard, prompt=prompt) for prompt in ("몇 시로 바꿀까요?", "장소를 말씀해 주세요.")
+    )
+    assert (at_time.text, at_place.text) == ("세 시", "시청")
+    assert sum(at_time.reasons.values()) == pytest.approx(-at_time.hypotheses[1].extra["ranker_score"], abs=0.02)
+    assert not any(
+        name.startswith(("P(", "fits", "has what"))
+        for name in rerankers("context-free").rerank(heard, prompt="몇 시요?").reasons
+    )
+
+
+def test_a_listed_name_repairs_one_that_sounds_alike(pipeline):
+    heard = ["내일 탁운겸 씨하고 회의 잡아 줘"]
+    assert pipeline.rerank(heard).text == heard[0]
+    result = Pipeline.load(names={"person": ["탁온겸", "박서준"]}).rerank(heard)
+    assert result.text == "내일 탁온겸 씨하고 회의 잡아 줘"
+
+
+def test_an_empty_list_is_no_speech(pipeline):
+    assert pipeline.rerank(["", "..."]).status == "no-speech"
