@@ -2,8 +2,8 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from conftest import NOW
 
+from conftest import NOW
 from damhwa.assistant.calendar_file import CalendarFile
 from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant

@@ -4,12 +4,13 @@ import sys
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
-from conftest import wait_for
 
+from conftest import wait_for
 from damhwa.assistant import edits
 from damhwa.assistant.agenda import Agenda, Entry
 from damhwa.assistant.calendar_file import CalendarFile, ConflictError
@@ -131,7 +132,7 @@ def test_alarms_ring_once(tmp_path):
         LUNCH.start,
         LUNCH.end,
     ]
-    rung = [[entry.title for entry in agenda(file).ringing(*span)] for span in zip(moments, moments[1:], strict=False)]
+    rung = [[entry.title for entry in agenda(file).ringing(*span)] for span in pairwise(moments)]
     assert rung == [["엄마 생일"], [], ["점심"], []]
 
 

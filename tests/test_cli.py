@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from conftest import DAMHWA, damhwa, json_rows, wait_for, write_rows
 
+from conftest import DAMHWA, damhwa, json_rows, wait_for, write_rows
 from damhwa import read_turns
 from damhwa.cli.options import EngineName, RerankerName
 from damhwa.engines import ENGINES

@@ -2,10 +2,10 @@ import contextlib
 from dataclasses import replace
 
 import pytest
-from conftest import damhwa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conftest import damhwa
 from damhwa.corpus.checking import new_domain, thin_coverage, unsayable_words
 from damhwa.corpus.domain import DomainError, load_domain
 from damhwa.corpus.generation import Generator, generate

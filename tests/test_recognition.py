@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import NOW
 
+from conftest import NOW
 from damhwa import Pipeline
 from damhwa.asr import Steering
 from damhwa.audio import RATE

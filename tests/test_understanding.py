@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from conftest import NOW
 
+from conftest import NOW
 from damhwa import Hypothesis, Pipeline, SemanticForm
 from damhwa.context import Context
 from damhwa.errors import InputError

@@ -38,6 +38,7 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 _SETTINGS_FILE, _LOCK_FILE = "run.json", ".lock"
+_VARIED = Acoustics(VARIED)
 _LIBRARIES = ("damhwa", "vosk", "kiwipiepy", "scikit-learn", "python-crfsuite", "ctranslate2", "onnxruntime", "numpy")
 
 
@@ -49,7 +50,7 @@ class Plan:
     text: int = TEXT_PAIRS
     whisper_turns: int = WHISPER_TURNS
     rates: tuple[float, ...] = RATES
-    acoustics: Acoustics = Acoustics(VARIED)
+    acoustics: Acoustics = _VARIED
     engine: str = "vosk"
     seed: int = 0
 
@@ -99,7 +100,8 @@ def claimed(folder: Path, settings: dict[str, object], *, redo: bool) -> Iterato
                 raise UsageError(f"{folder} has run format {earlier.get('format')}; this release reads format {FORMAT}")
             if changed and not redo:
                 raise UsageError(
-                    f"{folder} was run with other settings ({', '.join(changed)}); name a new folder, or add --redo to replace its results"
+                    f"{folder} was run with other settings ({', '.join(changed)}); "
+                    "name a new folder, or add --redo to replace its results"
                 )
         # Results never outlive what they were made from.
         for name in ("metrics.json", "report.html"):

@@ -22,7 +22,10 @@ _NAME_COLUMNS = ("name", "text", "full_name", "display_name", "이름", "성명"
 _SURNAME_COLUMNS = ("last_name", "family_name", "성")
 _GIVEN_COLUMNS = ("first_name", "given_name")
 _TYPE_COLUMNS = ("type", "kind", "종류", "유형", "구분")
-_SURNAMES = "김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용예봉경"
+_SURNAMES = (
+    "김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허"
+    "남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용예봉경"
+)
 
 
 class Names:

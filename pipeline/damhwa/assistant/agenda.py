@@ -1,10 +1,10 @@
 """A calendar's events as they fall in local time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import recurring_ical_events
@@ -17,6 +17,7 @@ from damhwa.names import Names
 ALARM_MARK = "X-DAMHWA-ALARM"
 """A bare alarm is an event with this property and a VALARM, since iCalendar has no alarm that stands alone."""
 
+_ALARM_LEAD = timedelta(days=32)  # calendar programs offer four weeks at most
 _MOST_NAMES = 2000
 
 
@@ -64,31 +65,26 @@ class Agenda:
         return serialize(self._by_uid.get(uid, ()))
 
     @cached_property
-    def _queries(self) -> dict[str, Any]:
+    def _occurrences(self) -> Any:
         # Events whose times cannot be read stay in the file, but are passed over.
         usable = Calendar({name: self.calendar[name] for name in ("X-WR-TIMEZONE",) if name in self.calendar})
-        usable.subcomponents = [
-            event for event in self.calendar.events if "DTSTART" in event and not _has_broken_times(event)
-        ]
-        return {
-            kind: recurring_ical_events.of(usable, components=[kind], skip_bad_series=True)
-            for kind in ("VEVENT", "VALARM")
-        }
+        usable.subcomponents = [event for event in self.calendar.events if "DTSTART" in event and not _has_broken_times(event)]
+        return recurring_ical_events.of(usable, skip_bad_series=True)
 
     def local(self, moment: date) -> datetime:
         if not isinstance(moment, datetime):
             return datetime.combine(moment, time())
         return moment.astimezone(self.zone).replace(tzinfo=None) if moment.tzinfo else moment
 
-    def _entries(self, kind: str, start: datetime, end: datetime) -> Iterator[Entry]:
-        for event in self._queries[kind].between(start.replace(tzinfo=self.zone), end.replace(tzinfo=self.zone)):
+    def _entries(self, start: datetime, end: datetime) -> Iterator[tuple[Event, Entry]]:
+        for event in self._occurrences.between(start.replace(tzinfo=self.zone), end.replace(tzinfo=self.zone)):
             if _text(event, "STATUS").upper() == "CANCELLED":
                 continue
             uid, first = str(event["UID"]), event["DTSTART"].dt
             own = self._by_uid[uid]
             rules = [rule for each in own if (rule := each.get("RRULE"))]
             repeats = bool(rules) or len(own) > 1 or "RDATE" in own[0]
-            yield Entry(
+            yield event, Entry(
                 self.local(first),
                 self.local(event.end),
                 *_words(event),
@@ -100,12 +96,24 @@ class Agenda:
             )
 
     def between(self, start: datetime, end: datetime) -> list[Entry]:
-        return sorted(self._entries("VEVENT", start, end), key=lambda entry: (entry.start, entry.title))
+        return sorted((entry for _, entry in self._entries(start, end)), key=lambda entry: (entry.start, entry.title))
+
+    def _alarms_around(self, day: date) -> Iterator[tuple[datetime, Entry]]:
+        for event, entry in self._entries(self.local(day) - _ALARM_LEAD, self.local(day) + _ALARM_LEAD):
+            for alarm in event.walk("VALARM"):
+                if "TRIGGER" in alarm and not alarm.errors and _text(alarm, "ACTION").upper() in ("DISPLAY", "AUDIO"):
+                    trigger = alarm["TRIGGER"]
+                    anchor = entry.end if trigger.params.get("RELATED") == "END" else entry.start
+                    yield anchor + trigger.dt if isinstance(trigger.dt, timedelta) else self.local(trigger.dt), entry
+
+    @cached_property
+    def _alarms(self) -> Callable[[date], list[tuple[datetime, Entry]]]:
+        """Worked out once a day, since they are asked for every second."""
+        return lru_cache(1)(lambda day: list(self._alarms_around(day)))
 
     def ringing(self, since: datetime, until: datetime) -> list[Entry]:
         """The entries with a VALARM that goes off after `since`, up to and including `until`."""
-        tick = timedelta(microseconds=1)
-        return list(dict.fromkeys(self._entries("VALARM", since + tick, until + tick))) if until > since else []
+        return list(dict.fromkeys(entry for moment, entry in self._alarms(until.date()) if since < moment <= until))
 
     @cached_property
     def names(self) -> Names:

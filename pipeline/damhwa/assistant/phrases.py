@@ -80,3 +80,8 @@ def described(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
 def listed(entries: Sequence[Entry], now: datetime) -> str:
     more = len(entries) - MOST_LISTED
     return ", ".join(described(entry, now) for entry in entries[:MOST_LISTED]) + (f" 외 {more}건" if more > 0 else "")
+
+
+def ringing(entry: Entry, now: datetime) -> str:
+    what = described(entry, now)
+    return f"{attach(what, '이에요')}." if entry.is_alarm else f"{attach(what, '이')} 있어요."

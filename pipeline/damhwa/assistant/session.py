@@ -75,10 +75,7 @@ class Assistant:
         except (InputError, OSError):  # another program may be half way through writing the file
             self._rang_until = since
             return []
-        return [
-            f"{phrases.attach(phrases.described(entry, since), '이에요' if entry.is_alarm else '이')}{'' if entry.is_alarm else ' 있어요'}."
-            for entry in entries
-        ]
+        return [phrases.ringing(entry, since) for entry in entries]
 
     def _exchange(self, heard: Turn, *, is_spoken: bool) -> Exchange:
         if heard.form is None:

@@ -305,7 +305,8 @@ class Tasks:
             changed, now = (yield from self._changed(entry, new, task)), self._clock()
             keeps_days = (changed.start.date(), changed.is_all_day) == (entry.start.date(), entry.is_all_day)
             whole = keeps_days and (yield from self._means_series(turn, old, entry, "바꿀까요"))
-            what = f"{attach(phrases.described(entry, now, as_series=whole), '을')} {attach(phrases.described(changed, now, as_series=whole), '으로')}"
+            before, after = (phrases.described(each, now, as_series=whole) for each in (entry, changed))
+            what = f"{attach(before, '을')} {attach(after, '으로')}"
             changes = edits.change(entry, changed, self.agenda, whole_series=whole)
             corrected = yield from confirm(
                 f"{self._clash(changed) if changed.start != entry.start else ''}{what} 바꿀까요?", task
@@ -313,7 +314,7 @@ class Tasks:
             if not corrected:
                 self._commit(changes, f"{what} 바꾼 것", changed)
                 return Reply(
-                    f"{attach(phrases.described(changed, now, as_series=whole), '으로')} 바꿨어요.",
+                    f"{attach(after, '으로')} 바꿨어요.",
                     "accept",
                     task,
                     _mentions([changed]),

@@ -65,7 +65,7 @@ Voices = Annotated[
     Option(
         "--voice",
         metavar="NAME[:SHARE]",
-        help="kokoro, pyttsx3 or command; by default the clearest here. Repeat it to mix; none leaves a share unspoken.",
+        help="kokoro, pyttsx3 or command; by default the clearest here. Repeat it to mix; none is silent.",
     ),
 ]
 VoiceCommand = Annotated[

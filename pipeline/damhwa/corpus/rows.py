@@ -50,7 +50,8 @@ def moment(value: object) -> datetime:
     """An ISO time, or a year-first one as spreadsheets rewrite it: 2027. 3. 2. 오후 3:30."""
     text = _text(value)
     loose = re.fullmatch(
-        r"(\d{4}) ?[-./년] ?(\d\d?) ?[-./월] ?(\d\d?)[.일]?(?:[ T]+(오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?)?",
+        r"(\d{4}) ?[-./년] ?(\d\d?) ?[-./월] ?(\d\d?)[.일]?"
+        r"(?:[ T]+(오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d))? ?([AP]M)?)?",
         text.upper(),
     )
     try:

@@ -77,7 +77,7 @@ def _by(trials: Sequence[Trial], groups: Callable[[Turn], Iterable[str | None]])
 
 
 def measure(dialogues: Sequence[Sequence[Trial]], engine: str) -> Metrics:
-    """Whole dialogues are resampled, since their turns share a speaker and a history; every system gets the same draws."""
+    """Whole dialogues are resampled, as their turns share a speaker and a history. All systems get the same draws."""
     trials = [trial for dialogue in dialogues for trial in dialogue]
     count, random = len(dialogues), np.random.default_rng(0)
     names = [name for name in (STOCK, *RERANKERS, *ABLATIONS, ORACLE) if all(name in trial.systems for trial in trials)]

@@ -96,7 +96,7 @@ class EntityRecognizer:
     def fit(
         cls, examples: Sequence[tuple[Utterance, Sequence[Span], str]], values: Mapping[str, Iterable[str]]
     ) -> "EntityRecognizer":
-        """Each example has the field that was asked for. The dictionary is often hidden, as it will be for new names."""
+        """Each example has the field that was asked for. Dictionary matches are often hidden, as for new names."""
         dictionary, dice = Dictionary(values), random.Random(0)
         trainer = pycrfsuite.Trainer("lbfgs", _TRAINING, verbose=False)
         for utterance, spans, asked in examples:

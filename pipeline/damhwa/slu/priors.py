@@ -90,7 +90,7 @@ class Priors:
     def pairs(
         self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None
     ) -> np.ndarray:
-        """P(SA, CS) by act and concept: after this act and concept, at the start (an empty tuple), or anywhere (None)."""
+        """P(SA, CS) by act and concept: after the pair `before`, at the start (an empty tuple), or anywhere (None)."""
         conditions = [speaker]
         if before is not None:
             conditions += (

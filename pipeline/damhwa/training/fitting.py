@@ -127,9 +127,7 @@ class Training:
                 *((e.type, tags.entities) for e in turn.entities or ()),
             ]
             if unknown := [tag for tag, known in used if tag is not None and tag not in known]:
-                raise InputError(
-                    f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; name the corpus's domain with --domain"
-                )
+                raise InputError(f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; see --domain")
 
     def run(self, folder: Path, workers: Workers, whisper_turns: int = WHISPER_TURNS) -> None:
         check_model_folder(folder)

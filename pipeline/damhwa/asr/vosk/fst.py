@@ -14,10 +14,10 @@ LINK = np.dtype([("origin", "<i4"), *ARC.descr])
 
 
 def links(
-    origin: ArrayLike, to: ArrayLike, cost: ArrayLike = 0, input: ArrayLike = 0, output: ArrayLike = 0
-) -> np.ndarray:  # noqa: A002
+    origin: ArrayLike, to: ArrayLike, cost: ArrayLike = 0, heard: ArrayLike = 0, written: ArrayLike = 0
+) -> np.ndarray:
     """Arcs with their origins. Label 0 is epsilon, and a cost is a negative natural log."""
-    columns = np.broadcast_arrays(*map(np.atleast_1d, (origin, input, output, cost, to)))
+    columns = np.broadcast_arrays(*map(np.atleast_1d, (origin, heard, written, cost, to)))
     result = np.empty(len(columns[0]), LINK)
     for name, column in zip(LINK.names or (), columns, strict=True):
         result[name] = column
