@@ -8,6 +8,7 @@ import sys
 import typer
 
 from damhwa.cli import corpus, doctor, domain, recognition, runs, talk
+from damhwa.cli import exchange as exchange  # adds its commands to corpus_app
 from damhwa.cli.options import printable
 from damhwa.errors import DamhwaError, UsageError
 
