@@ -95,7 +95,7 @@ def test_the_papers_models_follow_equations_3_and_4(rerankers, name):
         for text in texts
     }
     result = conversation.rerank(texts)
-    assert result.text == "모레로 해 줘"
+    assert result.text == max(scores, key=scores.get)
     assert {h.text: h.extra["ranker_score"] for h in result.hypotheses} == pytest.approx(
         {t: s - max(scores.values()) for t, s in scores.items()}, abs=0.001
     )

@@ -19,7 +19,7 @@ from damhwa.rerank.choice import RERANKERS, Choice, choose
 from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
 
 # Below this chance that Vosk's words are right, `auto` asks Whisper too. Higher is more accurate, and slower.
-VOSK_SUFFICES = 0.8
+VOSK_SUFFICES = 0.5
 # Below this, Vosk's words are only a fit to noise, unless Whisper hears words too.
 _MERE_NOISE = 0.02
 _MOST_PROMPT_WORDS = 8

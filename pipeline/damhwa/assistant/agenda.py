@@ -68,7 +68,9 @@ class Agenda:
     def _occurrences(self) -> Any:
         # Events whose times cannot be read stay in the file, but are passed over.
         usable = Calendar({name: self.calendar[name] for name in ("X-WR-TIMEZONE",) if name in self.calendar})
-        usable.subcomponents = [event for event in self.calendar.events if "DTSTART" in event and not _has_broken_times(event)]
+        usable.subcomponents = [
+            event for event in self.calendar.events if "DTSTART" in event and not _has_broken_times(event)
+        ]
         return recurring_ical_events.of(usable, skip_bad_series=True)
 
     def local(self, moment: date) -> datetime:
@@ -84,15 +86,18 @@ class Agenda:
             own = self._by_uid[uid]
             rules = [rule for each in own if (rule := each.get("RRULE"))]
             repeats = bool(rules) or len(own) > 1 or "RDATE" in own[0]
-            yield event, Entry(
-                self.local(first),
-                self.local(event.end),
-                *_words(event),
-                is_all_day=not isinstance(first, datetime),
-                is_alarm=ALARM_MARK in event,
-                uid=uid,
-                rule=rules[0].to_ical().decode() if rules and not isinstance(rules[0], list) else "",
-                recurrence_id=event.get("RECURRENCE-ID", event["DTSTART"]).dt if repeats else None,
+            yield (
+                event,
+                Entry(
+                    self.local(first),
+                    self.local(event.end),
+                    *_words(event),
+                    is_all_day=not isinstance(first, datetime),
+                    is_alarm=ALARM_MARK in event,
+                    uid=uid,
+                    rule=rules[0].to_ical().decode() if rules and not isinstance(rules[0], list) else "",
+                    recurrence_id=event.get("RECURRENCE-ID", event["DTSTART"]).dt if repeats else None,
+                ),
             )
 
     def between(self, start: datetime, end: datetime) -> list[Entry]:

@@ -74,7 +74,11 @@ def name(entry: Entry) -> str:
 
 
 def described(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
-    return " ".join(filter(None, (when(entry, now, as_series=as_series), entry.place, name(entry))))
+    return " ".join(
+        filter(
+            None, (when(entry, now, as_series=as_series), entry.place * (entry.place not in entry.title), name(entry))
+        )
+    )
 
 
 def listed(entries: Sequence[Entry], now: datetime) -> str:

@@ -9,6 +9,9 @@ from damhwa.dialogue import Entity, SemanticForm, Turn
 from damhwa.korean.text import letters
 
 _Value = TypeVar("_Value")
+# The classifier takes any mumble after a question for a yes. Consent must be in the words too.
+_YES = r"(^|\W)(응|네|예|어|넵|웅|그래|그럼|그러자|좋|맞|오케이|물론|당연|부탁|그렇게|해|삭제|등록|변경|지워|바꿔)"
+_NO = r"아니|아뇨|말고|말아|지 ?마|안 ?돼|싫|잠깐|글쎄|모르|어[떡떻디느떤제]|네 ?시|\?"
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,7 @@ def confirm(question: str, concept: str) -> Task[tuple[Entity, ...] | None]:
         # A value that the question itself has is no correction: 응, 내일 회의 지워 줘.
         new = tuple(entity for entity in answer.entities or () if letters(entity.text) not in letters(question))
         is_yes = (
-            answer.speech_act == "confirm"
-            and answer.status == "ok"
-            and not says(answer, "아니|아뇨|말고|말아|지 ?마|안 돼")
+            answer.speech_act == "confirm" and answer.status == "ok" and says(answer, _YES) and not says(answer, _NO)
         )
         if is_yes and not new:
             return None

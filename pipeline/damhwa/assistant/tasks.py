@@ -172,6 +172,7 @@ class Tasks:
             "date": "날짜는 언제인가요?",
             "time": "몇 시에 알람을 맞출까요?" if is_alarm else "몇 시로 잡을까요?",
         }
+        kind_of_plan = "예약" if says(turn, "예약") else "약속"
         is_all_day = not is_alarm and says(turn, "종일") and details.has_one_date
         while True:
             is_all_day = (is_all_day and not details.has_hour) or (
@@ -183,7 +184,9 @@ class Tasks:
             start, end = (
                 (first, last + _DAY) if is_all_day else details.timed(first.date(), timedelta() if is_alarm else _HOUR)
             )
-            title = details.word("content") or ("알람" if is_alarm else "약속")
+            title = details.word("content") or (
+                "알람" if is_alarm else f"{details.word('place')} {kind_of_plan}".strip()
+            )
             entry = Entry(
                 start,
                 end + (last - first) * (not is_all_day),

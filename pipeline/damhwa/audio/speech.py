@@ -15,10 +15,11 @@ FRAME = 512
 _LOOK_BACK = 64  # samples of the frame before, which the model reads too
 _FRAMES_A_SECOND = RATE / FRAME
 # Speech starts above the first probability and lasts until below the second.
-_STARTS, _GOES_ON = 0.5, 0.3
+_STARTS, _GOES_ON = 0.4, 0.2
 _SHORTEST_SPEECH = 3  # frames; a clipped 네 has four, and a click has one or two
 _MARGIN = round(0.3 * _FRAMES_A_SECOND)
 _LONGEST_SEGMENT = round(20 * _FRAMES_A_SECOND)
+_NEAR_SECONDS, _SILENT = 3, 1e-3
 _MOST_GAIN = 3000
 WHOLE_SECONDS = 28
 """A recording up to this long is one turn, and is not cut."""
@@ -48,8 +49,9 @@ def _session() -> Any:
 def levelled(samples: Samples, peak: float = 0.6) -> Samples:
     """Without a constant offset, and at the level that the models expect, however quiet it was."""
     centred = samples - samples.mean()
-    loudest = float(np.quantile(np.abs(centred), 0.9995))
-    return np.asarray(centred * (peak / max(loudest, peak / _MOST_GAIN)), np.float32).clip(-1, 1)
+    magnitudes = np.abs(centred)
+    loudest = float(max(np.quantile(magnitudes, 0.9995), peak * magnitudes.max()))  # never so loud that it clips
+    return np.asarray(centred * (peak / max(loudest, peak / _MOST_GAIN)), np.float32)
 
 
 class Segmenter:
@@ -120,10 +122,21 @@ def segments(blocks: Iterable[Samples]) -> Iterator[Segment]:
     yield from segmenter.finish()
 
 
+def _power(samples: Samples) -> np.ndarray:
+    return samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+
+
 def speech_in(samples: Samples) -> Samples | None:
-    """From just before the first speech to just after the last; None where there is none."""
-    found = list(segments([samples]))
-    return samples[round(found[0].start * RATE) : round(found[-1].end * RATE)] if found else None
+    """A turn without the silence around it; None where it has no speech.
+
+    The detector can miss whole words on a bad line, so only what is also quiet, or far from speech, is cut off.
+    """
+    if not (found := list(segments([samples]))):
+        return None
+    near = samples[max(0, round((found[0].start - _NEAR_SECONDS) * RATE)) : round((found[-1].end + _NEAR_SECONDS) * RATE)]
+    power = _power(near)
+    audible = np.flatnonzero(power >= _SILENT * power.mean())
+    return near[max(0, audible[0] - _MARGIN) * FRAME : (audible[-1] + 1 + _MARGIN) * FRAME]
 
 
 def whole_or_cut(blocks: Iterator[Samples]) -> Samples | Iterator[Segment]:
@@ -142,3 +155,9 @@ def is_narrowband(samples: Samples) -> bool:
     power = (np.abs(np.fft.rfft(frames * np.blackman(FRAME))) ** 2).sum(axis=0)
     hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
     return bool(power[hertz > 4300].sum() < 1e-4 * power[(hertz > 2000) & (hertz < 3500)].sum())
+
+
+def is_noisy(samples: Samples) -> bool:
+    """Whether even the quietest moments are within 20 dB of the speech."""
+    power = _power(samples)
+    return len(power) > 0 and bool(np.quantile(power, 0.08) > 0.01 * power.mean())

@@ -29,6 +29,8 @@ class Candidate:
     """The first list that has it, or how it was made."""
     heard_as: str
     """The letters whose scores it has: its own, or those before a repair."""
+    repair_distance: float = 0
+    """How unlike the name its replaced words sounded, in tenths."""
 
     @property
     def letters(self) -> str:
@@ -90,8 +92,14 @@ def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candid
     for row, column in zip(*likeness.nonzero(), strict=True):
         (start, end), name = stretches[row], names.by_sound[listed[column]]
         if letters(name) not in candidate.letters:
-            weight = float(likeness[row, column]) + 0.02 * len(heard[row])  # a longer match is less likely chance
-            yield weight, replace(candidate, text=text[:start] + name + text[end:], origin=REPAIRED)
+            alike = float(likeness[row, column])
+            weight = alike + 0.02 * len(heard[row])  # a longer match is less likely chance
+            yield (
+                weight,
+                replace(
+                    candidate, text=text[:start] + name + text[end:], origin=REPAIRED, repair_distance=10 * (1 - alike)
+                ),
+            )
 
 
 def heard_candidates(lists: dict[str, list[Hypothesis]]) -> list[Candidate]:

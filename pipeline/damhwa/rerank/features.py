@@ -30,17 +30,22 @@ GROUPS = {
         "near sure vosk",
         "near sure whisper",
         "near given",
+        "near vosk, in domain",
+        "spelled as whisper",
         "in both",
         "spliced",
     ),
     "language": ("domain wording", "domain wording, in domain", "korean wording", "length"),
     "understanding": ("slu confidence", "other subject"),
     "entities": ("valid values", "invalid values", "known names", "unknown names"),
-    "personal": ("listed names", "repaired", "repair distance"),
+    "personal": ("listed names", "listed entities", "repaired", "repair distance"),
     "paper": TERMS,
     "state": ("fits the state", "has what was asked for"),
     "history": ("mentioned entities", "echoes the dialogue", "near last attempt", "from last attempt"),
 }
+# Which way a feature may count. Free weights learn quirks of the TTS loop, such as a liking for improbable acts.
+AGAINST = ("spliced", "invalid values", "unknown names", "repaired", "repair distance")
+EITHER_WAY = ("length", "other subject", "from last attempt")
 DISCOURSE_GROUPS = ("paper", "state", "history")
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 
@@ -48,6 +53,8 @@ FEATURES = tuple(name for names in GROUPS.values() for name in names)
 _SHARPNESS = {VOSK: 0.5, WHISPER: 1.0, OTHER: 1.0}
 _UNLISTED_GAP = {VOSK: 10.0, WHISPER: 8.0, OTHER: 4.0}
 _FARTHEST = 12  # sounds; beyond this, texts are simply different
+_USUAL_WORDING = -3.5  # log probability of a letter; the domain's turns score above this, other speech below
+_USUAL_VOSK_MEAN = 70  # its score for a second of speech
 _ANY_DAY = datetime(2024, 1, 1)
 
 
@@ -119,9 +126,14 @@ class Describer:
                 columns["given rank"] = -np.log1p(rank)
                 continue
             mean = evidence[f"{name} mean"] = float(heard[0].extra["mean_score"])
-            sureness = np.exp(4 * mean) if name == WHISPER else 1 / (1 + np.exp(np.clip((35 - mean) / 8, -30, 30)))
+            sureness = np.exp(4 * mean) if name == WHISPER else 1 / (1 + np.exp(np.clip((_USUAL_VOSK_MEAN - mean) / 5, -30, 30)))
             columns[f"{name} first"] = rank == 0
             columns[f"near sure {name}"] = -distances[:, 0].clip(max=_FARTHEST) * sureness
+            if name == WHISPER:
+                spelling = [
+                    Levenshtein.distance(candidate.heard_as, letters(heard[0].text)) for candidate in candidates
+                ]
+                columns["spelled as whisper"] = -np.minimum(spelling, _FARTHEST) * sureness
         return columns | {"in both": listed_by == 2}
 
     def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
@@ -135,6 +147,7 @@ class Describer:
         return {
             "valid values": sum(values),
             "invalid values": len(values) - sum(values),
+            "listed entities": sum(name in names.dictionary.types for name in others),
             "known names": sum(known),
             "unknown names": len(known) - sum(known),
             "mentioned entities": sum(entity.key[1] in mentioned for entity in entities),
@@ -155,7 +168,10 @@ class Describer:
         # Speech on another subject must not be bent toward the domain's words.
         evidence["wording"] = float((wording / (lengths + 1)).max())
         columns["domain wording"], columns["length"] = wording, lengths
-        columns["domain wording, in domain"] = (wording - wording.max()) * np.exp(evidence["wording"] / 2)
+        in_domain = 1 / (1 + np.exp(-2 * (wording[0] / (lengths[0] + 1) - _USUAL_WORDING)))
+        columns["domain wording, in domain"] = (wording - wording.max()) * in_domain
+        if VOSK in lists:
+            columns["near vosk, in domain"] = columns["near vosk"] * in_domain
         if context.earlier_attempts:
             distances = _distances([sounds(text) for text in texts], context.earlier_attempts[:5])
             columns["near last attempt"] = -distances.clip(max=_FARTHEST).mean(axis=1)
@@ -177,7 +193,7 @@ class Describer:
                 "spliced": candidate.origin == SPLICED,
                 "listed names": len(listed),
                 "repaired": candidate.origin == REPAIRED,
-                "repair distance": Levenshtein.distance(sounds(texts[row]), sounds(candidate.heard_as)),
+                "repair distance": candidate.repair_distance,
             }
             features[row, [FEATURES.index(name) for name in own]] = list(own.values())
         for name, column in columns.items():

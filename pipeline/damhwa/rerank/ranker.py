@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from damhwa.rerank.features import DISCOURSE_GROUPS, FEATURES, GROUPS
+from damhwa.rerank.features import AGAINST, DISCOURSE_GROUPS, EITHER_WAY, FEATURES, GROUPS
 
 DISCOURSE, CONTEXT_FREE = "discourse", "context-free"
 ABLATIONS = {f"without-{group}": (group,) for group in GROUPS}
@@ -40,7 +40,8 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]], left_out: Collec
             np.exp(shares) - target
         ) @ rows + 2 * _PENALTY * weights
 
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / spread
+    bounds = [(None, None) if name in EITHER_WAY else (None, 0) if name in AGAINST else (0, None) for name in names]
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x / spread
     return dict(zip(names, weights.round(4).tolist(), strict=True))
 
 

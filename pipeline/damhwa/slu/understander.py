@@ -1,26 +1,21 @@
 """The paper's equations 1 and 2, with the dialogue's state in place of the one turn before."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from damhwa.context import Context, is_marked_repeat
-from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, Turn, field_of, task_of
+from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
 from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
 from damhwa.slu.features import question_features, sentence_features
 from damhwa.slu.linear import Classifiers, log_softmax
 from damhwa.slu.priors import Priors, answered_turn
-from damhwa.slu.utterance import Utterance, carry_over
+from damhwa.slu.samples import Example, samples_of, with_new_names
+from damhwa.slu.utterance import Utterance
 
-Example = tuple[Turn, Context]
-
-_EXAMPLES_A_PHRASING = {"user": 6, "system": 4}
-_LEAST_ASKED_FOR = 40  # examples of a tag pair, however few its phrasings
-_MOST_HEARD_ERRORS = 0.3  # of its letters; a hypothesis that is worse has lost the meaning
 _SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
 _PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
 _REPEATED_CONCEPT = 2.0
@@ -44,52 +39,6 @@ class Reading:
     """How well the words' possible meanings suit the dialogue's state, as a log."""
 
 
-@dataclass(frozen=True)
-class _Sample:
-    turn: Turn
-    context: Context
-    utterance: Utterance
-    spans: list[Span]
-    lost_entities: bool = False
-
-
-def _samples(examples: Sequence[Example]) -> Iterator[_Sample]:
-    """A few turns of each phrasing, and what the recognizer made of each turn that was spoken."""
-    from rapidfuzz.distance import Levenshtein
-
-    dice, phrasings, tags = random.Random(0), Counter[object](), Counter[object]()
-    for turn, context in examples:
-        pair = (turn.speaker, turn.speech_act, turn.concept)
-        phrasings[turn.source] += 1
-        tags[pair] += 1
-        is_wanted = phrasings[turn.source] <= _EXAMPLES_A_PHRASING[turn.speaker] or tags[pair] <= _LEAST_ASKED_FOR
-        if not turn.text or not (is_wanted or turn.hypotheses):
-            continue
-        # Vosk writes no question marks, so half of the questions have none.
-        clean = Utterance(turn.text.rstrip("?") if turn.speaker == "user" and dice.random() < 0.5 else turn.text)
-        if not clean.letters:
-            continue
-        spans = sorted(
-            (
-                Span(entity.type, *span)
-                for entity in turn.entities or ()
-                if (span := clean.span_of(entity.text, entity.start))
-            ),
-            key=lambda span: span.start,
-        )
-        if is_wanted:
-            yield _Sample(turn, context, clean, spans)
-        if turn.hypotheses:
-            heard = Utterance(turn.hypotheses[0].text)
-            if 0 < Levenshtein.normalized_distance(clean.letters, heard.letters) <= _MOST_HEARD_ERRORS:
-                kept = [
-                    Span(kind, *moved)
-                    for kind, *span in spans
-                    if (moved := carry_over((span[0], span[1]), clean.letters, heard.letters))
-                ]
-                yield _Sample(turn, context, heard, kept, lost_entities=len(kept) < len(spans))
-
-
 class Understander:
     def __init__(self, classifiers: dict[str, Classifiers], entities: EntityRecognizer, priors: Priors) -> None:
         self.classifiers, self.entities, self.priors = classifiers, entities, priors
@@ -104,14 +53,16 @@ class Understander:
         }
 
     @classmethod
-    def fit(cls, examples: Sequence[Example]) -> "Understander":
+    def fit(cls, examples: Sequence[Example], name_types: Collection[str]) -> "Understander":
         """Learn from tagged turns, each with its context. Those with hypotheses also teach the recognizer's slips."""
         values = defaultdict(set)
         for entity in {entity.key: entity for turn, _ in examples for entity in turn.entities or ()}.values():
             values[entity.type].add(Utterance(entity.text).letters)
-        samples = list(_samples(examples))
+        samples = list(samples_of(examples))
         # A turn on another subject has dates and names too, but they are not marked.
         marked = [sample for sample in samples if sample.turn.concept != NO_CONCEPT and not sample.lost_entities]
+        syllables = {kind: "".join(sorted(values[kind])) for kind in name_types if values.get(kind)}
+        marked = list(with_new_names(marked, syllables))
         entities = EntityRecognizer.fit(
             [(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values
         )

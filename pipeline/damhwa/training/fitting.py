@@ -1,5 +1,6 @@
 """Training: the SLU and language models from text, and the rerankers from decoded lists."""
 
+import gc
 import logging
 import random
 import tempfile
@@ -12,7 +13,6 @@ from typing import Any
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr.vosk.language import Language
 from damhwa.audio.degrade import Acoustics
 from damhwa.context import tagged_contexts
 from damhwa.corpus.domain import Domain
@@ -27,7 +27,7 @@ from damhwa.rerank.candidates import BOTH, OTHER, VOSK, WHISPER, all_candidates,
 from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
 from damhwa.rerank.features import Describer
 from damhwa.resources import DEFAULT_MODEL
-from damhwa.slu.understander import Example
+from damhwa.slu.samples import Example
 from damhwa.training.decoding import WHISPER_TURNS, Decoding
 from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of
 from damhwa.workers import Workers
@@ -38,7 +38,7 @@ _POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
 _MOST_TURNS_A_FOLD = 1500  # the rankers have few weights, and gain nothing from more
 _FEWEST_POOLS = 200
 # So that the ranker learns how far context and personal words can be trusted.
-_WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.3, 500
+_WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
 
 
 def _pools_of(turn: Turn, dice: random.Random) -> Iterator[dict[str, list[Hypothesis]]]:
@@ -87,11 +87,18 @@ class Training:
     seed: int = 0
     everything: bool = False
 
-    def _part(self, fold: int | None) -> list[Outcome] | tuple[dict[str, np.ndarray], Language]:
-        """One fold's outcomes; or, for no fold, the parts that learn from all of the text."""
-        material = Material.gather(self.domain, self.corpus, self.text_pairs, self.seed, everything=self.everything)
-        if fold is None:
-            return describer_arrays(material.describer()), material.language()
+    def _part(self, part: int | str) -> Any:
+        """A fold's outcomes; or one of the two parts that learn from all of the text."""
+        gc.disable()  # it would walk a million small, long-lived objects again and again
+        try:
+            material = Material.gather(self.domain, self.corpus, self.text_pairs, self.seed, everything=self.everything)
+            if isinstance(part, int):
+                return self._fold(material, part)
+            return material.language() if part == "language" else describer_arrays(material.describer())
+        finally:
+            gc.enable()
+
+    def _fold(self, material: Material, fold: int) -> list[Outcome]:
         examples = [
             (turn, context)
             for turn, context in zip(self.corpus, tagged_contexts(self.corpus), strict=True)
@@ -133,10 +140,9 @@ class Training:
         check_model_folder(folder)
         self._check_tags()
         vosk_folder()
-        parts: dict[int | None, Any] = dict(
-            workers.map(self._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)])
-        )
-        arrays, language = parts.pop(None)
+        tasks: list[int | str] = [*range(FOLDS), "understanding", "language"]
+        parts = dict(workers.map(self._decoded(workers, whisper_turns)._part, tasks))
+        arrays, language = parts["understanding"], parts["language"]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
         for kind in _POOL_KINDS:

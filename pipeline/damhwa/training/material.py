@@ -18,7 +18,8 @@ from damhwa.korean.text import letters
 from damhwa.model import dialogue_state
 from damhwa.ngram import NGrams
 from damhwa.rerank.features import Describer
-from damhwa.slu.understander import Example, Understander
+from damhwa.slu.samples import Example
+from damhwa.slu.understander import Understander
 
 TEXT_PAIRS = 60_000
 """How much unspoken dialogue is generated beside a corpus: text is cheap, and breadth of wording decides accuracy."""
@@ -91,15 +92,18 @@ class Material:
     def user_examples(self) -> list[Example]:
         return [example for example in self.examples if example[0].speaker == "user"]
 
+    @property
+    def _name_types(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind == "name"]
+
     def language(self, *, steered: bool = True) -> Language:
         examples = self.user_examples
         states = [dialogue_state(context, self.kinds) if steered else GENERAL for _, context in examples]
-        name_types = [name for name, kind in self.kinds.items() if kind == "name"]
-        return Language.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), name_types)
+        return Language.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
 
     def describer(self) -> Describer:
         turns = [turn for turn, _ in self.user_examples]
         wording = NGrams.fit(
             [letters(turn.text or "") for turn in turns], _WORDING_ORDER, [turn.source for turn in turns], damping=0.4
         )
-        return Describer(Understander.fit(self.examples), wording, self.kinds)
+        return Describer(Understander.fit(self.examples, self._name_types), wording, self.kinds)

@@ -8,12 +8,13 @@ import numpy as np
 from damhwa.asr import Steering, distinct
 from damhwa.asr.whisper.convert import whisper_folder
 from damhwa.audio import RATE, Samples
+from damhwa.audio.speech import is_narrowband, is_noisy
 from damhwa.dialogue import Hypothesis
 from damhwa.korean.numbers import write_digits
 from damhwa.korean.text import letters
 
 _BEAM = 5
-# Whisper was trained on 30 s. Down to 10 s it barely minds, as long as silence follows the speech.
+# Whisper was trained on 30 s. Down to 10 s it barely minds, if the sound is clean and silence follows it.
 _SHORTEST_WINDOW, _SILENCE_AFTER, _FULL_WINDOW = 10, 4, 30
 _TASK = ["<|startoftranscript|>", "<|ko|>", "<|transcribe|>", "<|notimestamps|>"]
 _MOST_PROMPT_TOKENS = 100
@@ -82,6 +83,8 @@ class Whisper:
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
         seconds = len(samples) / RATE
         window = min(_FULL_WINDOW, max(_SHORTEST_WINDOW, math.ceil(seconds + _SILENCE_AFTER)))
+        if is_narrowband(samples) or is_noisy(samples):
+            window = _FULL_WINDOW
         encoded = self._encode(samples, window)
         prompt = " ".join([steering.prompt, ", ".join(steering.words), self._domain_prompt])
         hypotheses, is_sound = self._decode(encoded, prompt, seconds)
