@@ -89,7 +89,10 @@ def test_deleting_asks_which_confirms_and_can_be_undone(busy):
     assert busy.entries == BUSY
 
 
-@pytest.mark.parametrize("answer", ["아니", "아니 지우지 마", "취소", "글쎄", "오늘 날씨 어때?", "네 아니 잠깐만"])
+@pytest.mark.parametrize(
+    "answer",
+    ["아니", "아니 지우지 마", "취소", "글쎄", "오늘 날씨 어때?", "네 아니 잠깐만", "응 그냥 둬", "어 안 지워도 돼"],
+)
 def test_only_a_clear_yes_deletes(busy, answer):
     busy("면접 삭제해 줘", answer)
     assert busy.entries == BUSY
@@ -132,7 +135,7 @@ def test_repeating_events_and_single_occurrences(talk):
     talk("응", "응")
     assert talk.entries == ["13 14:00 수영"]
     talk("수영 일정 전부 삭제해 줘", "응")
-    assert "VEVENT" not in talk.path.read_text("utf-8")
+    assert talk.entries == []
 
 
 def test_alarms_are_valarms_that_ring_change_and_go(talk):
@@ -158,8 +161,38 @@ def test_a_change_by_another_program_during_the_question_is_kept(busy):
 
 def test_live_sound_gives_partial_text_and_then_a_turn(talk, say):
     live = LiveTurns(talk.assistant, 16000)
-    sound = np.r_[say("내일 오후 3시에 회의 일정 추가해 줘."), np.zeros(16000, np.float32)]
+    sound = np.r_[say("내일 오후 2시에 동창회 일정 추가해 줘."), np.zeros(16000, np.float32)]
     *partials, (_, exchange) = (event for block in np.array_split(sound, 100) for event in live.push(block))
     assert any(text.startswith("내일") for text in partials)
     assert exchange.heard.concept == "timetable-add"
-    assert talk.entries == ["02 15:00 회의"]
+    assert talk.entries == ["02 14:00 동창회"]
+
+
+def test_all_means_what_was_just_listed_and_only_those_occurrences(busy):
+    busy("매주 화요일 저녁 7시에 수영 등록해 줘", "내일 일정 알려 줘", "그거 다 지워 줘", "응")
+    assert busy.entries == [BUSY[2], "09 19:00 수영", "16 19:00 수영"]
+
+
+def test_a_title_that_sounds_alike_is_not_taken_along(busy):
+    busy("목요일 저녁 7시에 회식 잡아 줘", "회의 전부 삭제해 줘", "응")
+    assert busy.entries == [BUSY[1], "04 19:00 회식"]
+
+
+def test_a_day_that_is_not_understood_matches_nothing(busy):
+    assert "찾지 못했어요" in busy("2월 30일 일정 전부 삭제해 줘")
+
+
+def test_a_correction_inside_the_questions_number_is_no_yes(busy):
+    assert busy("면접을 낮 12시로 바꿔 줘", "응 2시로 해 줘").endswith("오후 2시 면접으로 바꿀까요?")
+
+
+def test_an_alarm_over_several_days_rings_on_each(talk):
+    talk("내일부터 목요일까지 아침 7시에 깨워 줘")
+    assert talk.entries == ["02 07:00 알람", "03 07:00 알람", "04 07:00 알람"]
+
+
+def test_an_event_that_changes_while_it_asks_for_the_new_time_is_left_alone(busy):
+    busy("면접 시간 바꿔 줘")
+    busy.path.write_text(busy.path.read_text("utf-8").replace("SUMMARY:면접", "SUMMARY:최종 면접"), "utf-8")
+    assert "다른 프로그램" in busy("오후 5시", "응")
+    assert "02 15:00 최종 면접" in busy.entries

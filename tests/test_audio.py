@@ -134,3 +134,22 @@ def test_noise_has_its_level_and_its_seed():
     room = Acoustics(("room",))
     assert np.array_equal(room.apply(noisy, 3), room.apply(noisy, 3))
     assert not np.array_equal(room.apply(noisy, 3), room.apply(noisy, 4))
+
+
+def test_joined_mp3s_are_read_whole(tmp_path):
+    with av.open(file := io.BytesIO(), "w", "mp3") as container:
+        container.metadata["title"] = "tone"
+        sound = container.add_stream("libmp3lame", RATE, layout="mono")
+        frame = av.AudioFrame.from_ndarray(tone(RATE)[None], "flt", "mono")
+        frame.rate = RATE
+        container.mux([*sound.encode(frame), *sound.encode()])
+    assert len(read(io.BytesIO(file.getvalue() * 2 + bytes(600)))) == pytest.approx(2 * RATE, rel=0.15)
+
+
+@pytest.mark.parametrize("frames", range(605, 630, 3))
+def test_speech_that_stops_near_the_longest_cut_gives_no_empty_segment(monkeypatch, frames):
+    chances = [0.9] * frames + [0.0] * 60 + [0.9] * 30 + [0.0] * 30
+    monkeypatch.setattr("damhwa.audio.speech.Segmenter._score", lambda *_: chances)
+    found = list(segments([np.zeros(512 * len(chances), np.float32)]))
+    assert all(len(segment.samples) for segment in found)
+    assert found[-1].start == pytest.approx((frames + 60) * 0.032 - 0.3, abs=0.05)

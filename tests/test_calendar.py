@@ -88,6 +88,7 @@ def test_another_kind_of_file_is_refused_and_kept(tmp_path, content):
         (0, False, ["02 20 요가", "03 10 회의", "17 20 요가", "23 19 요가"]),
         (2, False, ["02 19 요가", "03 10 회의", "17 21 요가", "23 19 요가"]),
         (3, True, ["02 20 요가", "03 10 회의", "17 20 요가", "23 20 요가"]),
+        (2, True, ["02 21 요가", "03 10 회의", "17 21 요가", "23 21 요가"]),
         (1, False, ["02 19 요가", "03 11 회의", "17 20 요가", "23 19 요가"]),
     ],
 )
@@ -104,7 +105,8 @@ def test_moving_an_occurrence_or_a_series_and_back(tmp_path, index, whole, expec
 
 
 @pytest.mark.parametrize(
-    ("index", "whole", "gone"), [(0, False, {0}), (2, False, {2}), (0, True, {0, 2, 3}), (1, False, {1})]
+    ("index", "whole", "gone"),
+    [(0, False, {0}), (2, False, {2}), (0, True, {0, 2, 3}), (2, True, {2, 3}), (1, False, {1})],
 )
 def test_removing_an_occurrence_or_a_series(tmp_path, index, whole, gone):
     file = export("google", tmp_path)

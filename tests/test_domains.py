@@ -62,6 +62,7 @@ def test_a_model_never_learns_the_sentences_that_it_will_hear(schedule):
         (material.for_fold(fold, corpus), [t for t in users(corpus, "train") if fold_of(t) == fold])
         for fold in range(FOLDS)
     ]
+    assert not any(turn.split == "test" for turn, _ in material.examples)
     for learned, turns in heard:
         assert not {letters(turn.text) for turn, _ in learned.user_examples} & {letters(turn.text) for turn in turns}
         assert not {turn.source for turn, _ in learned.user_examples} & {turn.source for turn in turns}

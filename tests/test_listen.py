@@ -41,7 +41,7 @@ def test_a_conversation_through_a_virtual_microphone(sound_system, clip, tmp_pat
         "--save",
         tmp_path / "saved",
     ]
-    sounds, pipe = [clip("내일 회의 일정 추가해 줘."), clip("내일 일정 알려 줄래?")], subprocess.PIPE
+    sounds, pipe = [clip("내일 동창회 일정 추가해 줘."), clip("내일 일정 알려 줄래?")], subprocess.PIPE
     with subprocess.Popen(call, env=sound_system, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as process:
 
         def exchange():
@@ -57,14 +57,14 @@ def test_a_conversation_through_a_virtual_microphone(sound_system, clip, tmp_pat
             play(sounds[0])
             assert exchange()[1] == "몇 시로 잡을까요?"
             print("오후 3시", file=process.stdin, flush=True)
-            assert exchange() == ["오후 3시", "내일 오후 3시 회의를 등록했어요."]
+            assert exchange() == ["오후 3시", "내일 오후 3시 동창회를 등록했어요."]
             # Its reply comes back through the microphone. Had it listened, the next turn would be its own words.
             streams = ["pactl", "list", "short", "sink-inputs"]
             wait_for(lambda: subprocess.check_output(streams, env=sound_system))
             wait_for(lambda: not subprocess.check_output(streams, env=sound_system))
             time.sleep(2)
             play(sounds[1])
-            assert exchange()[1] == "내일 오후 3시 회의가 있어요."
+            assert exchange()[1] == "내일 오후 3시 동창회가 있어요."
         finally:
             watchdog.cancel()
             process.send_signal(signal.SIGINT)

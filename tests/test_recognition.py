@@ -17,16 +17,16 @@ from damhwa.errors import InputError, ModelError
 from damhwa.korean.text import letters
 from damhwa.resources import DEFAULT_MODEL
 
-REQUEST = "내일 오후 3시에 회의 일정 추가해 줘."
+REQUEST = "내일 오후 2시에 동창회 일정 추가해 줘."
 
 
 @pytest.mark.parametrize("engine", ["auto", "vosk", "whisper"])
 def test_each_engine_hears_a_request(pipeline, clip, engine):
     result = replace(pipeline, engine=engine).transcribe(clip(REQUEST), now=NOW)
     assert letters(result.text) == letters(REQUEST)
-    assert "3시" in result.text
+    assert "2시" in result.text
     assert (result.status, result.concept) == ("ok", "timetable-add")
-    assert [entity.value for entity in result.entities] == ["2027-03-02", "15:00", None]
+    assert [entity.value for entity in result.entities] == ["2027-03-02", "14:00", None]
     assert engine == "auto" or result.engine == engine
 
 
@@ -60,12 +60,12 @@ def test_stock_vosk_works_and_its_folder_stays_untouched(pipeline, clip):
 
 def test_a_listed_name_is_heard_by_vosk_under_a_korean_path(pipeline, clip, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(shutil.copytree(DEFAULT_MODEL, tmp_path / "사용자")))
-    sound = clip("내일 탁온겸 씨하고 약속 잡아 줘.")
-    assert "탁온겸" not in replace(pipeline, engine="vosk").transcribe(sound).text
-    result = Pipeline.load(tmp_path / "사용자", engine="vosk", names={"person": ["탁온겸", "제갈소담"]}).transcribe(
+    sound = clip("내일 민보겸 씨하고 약속 잡아 줘.")
+    assert "민보겸" not in replace(pipeline, engine="vosk").transcribe(sound).text
+    result = Pipeline.load(tmp_path / "사용자", engine="vosk", names={"person": ["민보겸", "제갈소담"]}).transcribe(
         sound
     )
-    assert ("person", "탁온겸") in result.form.key[2]
+    assert ("person", "민보겸") in result.form.key[2]
 
 
 def test_a_clear_change_of_subject_beats_the_prompt(pipeline, clip):

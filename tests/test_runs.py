@@ -147,6 +147,7 @@ def test_training_takes_recordings_and_new_wording(unbroken, tmp_path):
             "concept": recording.concept,
         }
     )
+    rows.append({"prompt": "어느 방인가요?", "text": "옥상", "speech_act": "response", "concept": "light-on-room"})
     call = [
         "train",
         write_rows(tmp_path / "own.jsonl", rows),

@@ -53,8 +53,8 @@ def test_a_value_that_is_taken_back_is_no_entity(pipeline):
 
 
 def test_the_tagger_finds_a_name_that_no_list_has(pipeline):
-    assert "탁온겸" not in pipeline.model.describer.understander.entities.dictionary.types
-    assert ("person", "탁온겸", None) in tags(pipeline.understand("내일 탁온겸 씨하고 회의 잡아 줘"))[2]
+    assert "민보겸" not in pipeline.model.describer.understander.entities.dictionary.types
+    assert ("person", "민보겸", None) in tags(pipeline.understand("내일 민보겸 씨하고 회의 잡아 줘"))[2]
 
 
 def test_spacing_and_digits_do_not_change_the_form(pipeline):
@@ -127,11 +127,24 @@ def test_the_question_decides_and_the_reasons_add_up(pipeline, rerankers):
 
 
 def test_a_listed_name_repairs_one_that_sounds_alike(pipeline):
-    heard = ["내일 탁운겸 씨하고 회의 잡아 줘"]
+    heard = ["내일 민부겸 씨하고 회의 잡아 줘"]
     assert pipeline.rerank(heard).text == heard[0]
-    result = Pipeline.load(names={"person": ["탁온겸", "박서준"]}).rerank(heard)
-    assert result.text == "내일 탁온겸 씨하고 회의 잡아 줘"
+    result = Pipeline.load(names={"person": ["민보겸", "박서준"]}).rerank(heard)
+    assert result.text == "내일 민보겸 씨하고 회의 잡아 줘"
 
 
 def test_an_empty_list_is_no_speech(pipeline):
     assert pipeline.rerank(["", "..."]).status == "no-speech"
+
+
+@pytest.mark.parametrize("prompt", ["누구와 만나세요?", "언제로 바꿀까요?", "이 일정을 삭제할까요?"])
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [("내일 일정 알려 줘", "timetable-search"), ("오늘 날씨 어때", "none"), ("알람 꺼 줘", "alarm-delete")],
+)
+def test_a_new_subject_is_no_answer(pipeline, prompt, text, concept):
+    assert pipeline.understand(text, prompt=prompt).concept == concept
+
+
+def test_a_bare_value_keeps_its_entity_without_context(pipeline):
+    assert [entity.value for entity in pipeline.understand("오후 4시").entities] == ["16:00"]

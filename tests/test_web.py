@@ -67,12 +67,12 @@ def events(calendar):
 def test_a_browser_with_a_wav_as_its_microphone_adds_finds_changes_and_deletes(server, browse, say, tmp_path):
     tomorrow, later = (date.today() + timedelta(days) for days in (1, 2))
     script = [
-        ("내일 회의 일정 추가해 줘.", "몇 시로", []),
-        ("오후 3시로 해 줘.", "등록했어요", [("회의", f"{tomorrow} 15:00")]),
-        ("내일 일정 알려 줄래?", "회의가 있어요", [("회의", f"{tomorrow} 15:00")]),
-        ("회의 날짜를 모레로 변경해 줘.", "바꿀까요", [("회의", f"{tomorrow} 15:00")]),
-        ("그래, 그렇게 해 줘.", "바꿨어요", [("회의", f"{later} 15:00")]),
-        ("회의 일정 삭제해 줘.", "삭제할까요", [("회의", f"{later} 15:00")]),
+        ("내일 동창회 일정 추가해 줘.", "몇 시로", []),
+        ("오후 3시로 해 줘.", "등록했어요", [("동창회", f"{tomorrow} 15:00")]),
+        ("내일 일정 알려 줄래?", "동창회가 있어요", [("동창회", f"{tomorrow} 15:00")]),
+        ("동창회 날짜를 모레로 변경해 줘.", "바꿀까요", [("동창회", f"{tomorrow} 15:00")]),
+        ("그래, 그렇게 해 줘.", "바꿨어요", [("동창회", f"{later} 15:00")]),
+        ("동창회 일정 삭제해 줘.", "삭제할까요", [("동창회", f"{later} 15:00")]),
         ("그래, 그렇게 해 줘.", "삭제했어요", []),
     ]
     soundfile.write(

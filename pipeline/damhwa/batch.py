@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
+from damhwa.asr.whisper.convert import whisper_name
 from damhwa.audio.reading import Source
 from damhwa.conversation import Conversation
 from damhwa.corpus.rows import from_row, to_row
@@ -58,7 +59,15 @@ class Recipe:
     @property
     def digest(self) -> str:
         names = self.names and self.names.is_file() and file_digest(self.names)
-        return digest(version("damhwa"), model_digest(self.model), self.engine, self.reranker, names)
+        return digest(
+            version("damhwa"),
+            model_digest(self.model),
+            self.engine,
+            self.reranker,
+            names,
+            whisper_name(),
+            sorted(dict(self.missing)),
+        )
 
 
 def dialogue_digest(rows: Sequence[Turn]) -> str:

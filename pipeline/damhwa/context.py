@@ -74,9 +74,5 @@ def tagged_contexts(turns: Sequence[Turn]) -> list[Context]:
     contexts = [Context()] * len(turns)
     for positions in dialogues(turns):
         for before, position in pairwise(positions):
-            contexts[position] = contexts[before].after(turns[before], asks_to_repeat=is_marked_repeat(turns[before]))
+            contexts[position] = contexts[before].after(turns[before], asks_to_repeat=turns[before].is_marked("repeat"))
     return contexts
-
-
-def is_marked_repeat(turn: Turn) -> bool:
-    return str(turn.extra.get("repeat")).lower() == "true"

@@ -9,7 +9,7 @@ import numpy as np
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio, blocks
 from damhwa.audio.speech import WHOLE_SECONDS, whole_or_cut
-from damhwa.context import Context, is_marked_repeat
+from damhwa.context import Context
 from damhwa.dialogue import Hypothesis, SemanticForm, Status, Turn
 from damhwa.engines import Clip
 from damhwa.errors import InputError
@@ -67,7 +67,7 @@ class Conversation:
     def follow(self, row: Turn) -> None:
         """Take from a turn file's row what the system said: the row itself, or its `prompt`."""
         if row.speaker == "system":
-            self.system(row.text or "", row.form, asks_to_repeat=is_marked_repeat(row) or None)
+            self.system(row.text or "", row.form, asks_to_repeat=row.is_marked("repeat") or None)
         elif row.prompt:
             self.system(row.prompt)
 

@@ -107,6 +107,10 @@ class Turn:
         """Equal for turns from one phrasing; where that is not known, for turns with the same words."""
         return zlib.crc32(str(self.extra.get("phrasing") or letters(self.text or "")).encode())
 
+    def is_marked(self, name: str) -> bool:
+        """Whether an extra field is true, in JSON or as a spreadsheet's text."""
+        return str(self.extra.get(name)).lower() == "true"
+
     def meaning(self, form: SemanticForm) -> "Turn":
         return replace(self, speech_act=form.speech_act, concept=form.concept, entities=form.entities)
 

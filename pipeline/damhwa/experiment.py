@@ -31,7 +31,7 @@ from damhwa.storage import digest, file_digest, write_json
 from damhwa.training.decoding import WHISPER_TURNS, Decoding
 from damhwa.training.fitting import Training
 from damhwa.training.material import TEXT_PAIRS
-from damhwa.tts.choice import VoiceChoice
+from damhwa.tts.choice import NO_VOICE, VoiceChoice
 from damhwa.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -119,13 +119,15 @@ def _corpus_figures(turns: Sequence[Turn]) -> Metrics:
             voice = turn.voice or "text only"
             counts = figures.setdefault(f"{turn.split} {voice}", Counter())
             counts.update(
-                turns=1, unintelligible=int(bool(turn.extra.get("unintelligible"))), failed=int(turn.status == "error")
+                turns=1, unintelligible=int(turn.is_marked("unintelligible")), failed=int(turn.status == "error")
             )
     return {name: dict(counts) for name, counts in sorted(figures.items())}
 
 
 def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *, redo: bool = False) -> Metrics:
     """Each step is cached by its inputs: after a change to the domain, only what it touches is done again."""
+    if not plan.test or plan.voices[0].name == NO_VOICE:
+        raise UsageError("an experiment needs test turns, and a first voice that speaks them")
     vosk_folder()  # before hours of speaking, not after
     with claimed(folder, {"domain": domain.tags.name} | asdict(plan), redo=redo):
         log.info("Generating %d training and %d test pairs", plan.train, plan.test)

@@ -14,6 +14,7 @@ from damhwa.korean.text import compose
 
 _KINDS = mimetypes.MimeTypes()  # Python's own table, the same on every system
 _COMPANIONS = (
+    *".docx .xlsx .pptx .hwp .hwpx .rtf .odt .ods .yml .webp .toml .ics .vcf".split(),
     *TURN_FILE_SUFFIXES,
     ".partial",
     ".md",

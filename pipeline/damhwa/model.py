@@ -42,6 +42,7 @@ class Settings:
     whisper_prompt: str
     model4: Weights
     pools: dict[str, PoolWeights]
+    knows_test_split: bool = False
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,10 @@ class Names:
         columns = [*_NAME_COLUMNS, *_SURNAME_COLUMNS, *_GIVEN_COLUMNS, *_TYPE_COLUMNS, *known]
         if re.search(r"^BEGIN:VCARD", text, re.IGNORECASE | re.MULTILINE):
             found = _from_vcards(path, text)
+        elif (pairs := re.findall(r"(?m)^(.+?)[,;\t] *(\w+) *$", text)) and all(
+            column_name(kind) in known and column_name(name) not in columns for name, kind in pairs
+        ):
+            found = ((known[column_name(kind)], name.strip(' "')) for name, kind in pairs)  # name,type without a header
         elif path.suffix.lower() in (".csv", ".tsv") and (find_header(text, columns) or re.search("[,;\t]", text)):
             found = _from_rows(path, table(path, text, columns), known)
         else:

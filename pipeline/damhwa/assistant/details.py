@@ -22,6 +22,17 @@ def _times(value: str) -> list[time]:
     return [time.fromisoformat(part) for part in value.split("/")]
 
 
+def _letters_of(entry: Entry) -> str:
+    return letters(f"{entry.title} {entry.place} {entry.person}")
+
+
+def _falls_under(entry: Entry, rule: str) -> bool:
+    return (
+        rule.partition(";")[0] in entry.rule
+        and rrulestr(rule, dtstart=entry.start).after(entry.start, inc=True) == entry.start
+    )
+
+
 @dataclass
 class Details:
     """By entity type; a later value replaces an earlier one."""
@@ -128,15 +139,22 @@ class Details:
             entry.start.date() <= days[1] and max(entry.start, entry.end - timedelta.resolution).date() >= days[0]
         ):
             return False
-        if self.rule and not entry.recurrence_id:
+        if any(kind in self.entities and not self.value(kind) for kind in ("date", "time")):
+            return False  # a day that is not understood must not match every day
+        if self.rule and (not entry.rule or not _falls_under(entry, self.rule)):
             return False
         if (value := self.value("time")) and not value.startswith("FREQ"):
             readings = map(_times, (value, *self.entities["time"].alternatives))
             if entry.is_all_day or not any(times[0] <= entry.start.time() <= times[-1] for times in readings):
                 return False
-        own = sounds(letters(f"{entry.title} {entry.place} {entry.person}"))
-        spoken = [sounds(letters(self.word(kind))) for kind in ("content", "place", "person") if self.word(kind)]
-        return all(fuzz.partial_ratio(word, own) >= _SOUNDS_LIKE for word in spoken)
+        return all(fuzz.partial_ratio(sounds(word), sounds(_letters_of(entry))) >= _SOUNDS_LIKE for word in self._words)
+
+    def is_spelled_in(self, entry: Entry) -> bool:
+        return all(word in _letters_of(entry) for word in self._words)
+
+    @property
+    def _words(self) -> list[str]:
+        return [letters(self.word(kind)) for kind in ("content", "place", "person") if self.word(kind)]
 
 
 def old_and_new(turn: Turn) -> tuple[Details, Details]:

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -82,6 +83,15 @@ def _edit(entry: Entry, agenda: Agenda, events: Sequence[Event]) -> Edits:
     return {entry.uid: Edit(agenda.series(entry.uid), serialize(events))}
 
 
+def _place(event: Event, agenda: Agenda) -> datetime:
+    """Where the rule put an occurrence."""
+    return agenda.local(event.get("RECURRENCE-ID", event["DTSTART"]).dt)
+
+
+def _pop_dates(event: Event, name: str) -> list[Any]:
+    return [each.dt for dates in _as_list(event.pop(name, None)) for each in dates.dts]
+
+
 def _like_start(moment: date, master: Event) -> date:
     """RFC 5545 wants an occurrence named in the form of its series' start."""
     start = master["DTSTART"].dt
@@ -89,7 +99,22 @@ def _like_start(moment: date, master: Event) -> date:
     return moment.astimezone(start.tzinfo) if is_zoned and isinstance(moment, datetime) else moment
 
 
+def _end_before(moment: date, events: list[Event], master: Event, agenda: Agenda) -> list[Event]:
+    """The series with only its occurrences before this one."""
+    if agenda.local(master["DTSTART"].dt) >= agenda.local(moment):
+        return []
+    last = _like_start(moment, master) - (timedelta(seconds=1) if isinstance(moment, datetime) else timedelta(days=1))
+    for rule in _as_list(master.get("RRULE")):
+        rule.pop("COUNT", None)
+        rule["UNTIL"] = [last.astimezone(UTC) if isinstance(last, datetime) and last.tzinfo else last]
+    for extra in _pop_dates(master, "RDATE"):
+        if agenda.local(extra[0] if isinstance(extra, tuple) else extra) < agenda.local(moment):
+            master.add("RDATE", [extra])
+    return [event for event in events if event is master or _place(event, agenda) < agenda.local(moment)]
+
+
 def removal(entries: Sequence[Entry], agenda: Agenda, *, whole_series: bool) -> Edits:
+    """A series goes from the entry on; what has already taken place stays."""
     edits: Edits = {}
     for uid in dict.fromkeys(entry.uid for entry in entries):
         own = [entry for entry in entries if entry.uid == uid]
@@ -97,15 +122,15 @@ def removal(entries: Sequence[Entry], agenda: Agenda, *, whole_series: bool) -> 
         gone = [entry.recurrence_id for entry in own if entry.recurrence_id]
         if master and gone:
             _stamp(master)
-            for moment in gone:
-                master.add("EXDATE", _like_start(moment, master))
-        skipped = set(map(agenda.local, gone))
-        kept = [
-            event
-            for event in events
-            if event is master or agenda.local(event.get("RECURRENCE-ID", event["DTSTART"]).dt) not in skipped
-        ]
-        edits |= _edit(own[0], agenda, kept if gone and not whole_series else [])
+        if gone and not whole_series:
+            if master:
+                master.add("EXDATE", [_like_start(moment, master) for moment in gone])
+            events = [
+                event for event in events if event is master or _place(event, agenda) not in map(agenda.local, gone)
+            ]
+        else:
+            events = _end_before(gone[0], events, master, agenda) if master and gone else []
+        edits |= _edit(own[0], agenda, events)
     return edits
 
 
@@ -115,32 +140,39 @@ def _shift_series(events: Sequence[Event], master: Event, shift: timedelta) -> N
         if "RECURRENCE-ID" in event:
             _set(event, "RECURRENCE-ID", event["RECURRENCE-ID"].dt + shift)
     for name in ("EXDATE", "RDATE"):
-        for moment in [each.dt for dates in _as_list(master.pop(name, None)) for each in dates.dts]:
+        for moment in _pop_dates(master, name):
             master.add(name, [(moment[0] + shift, moment[1])] if isinstance(moment, tuple) else moment + shift)
     for rule in _as_list(master.get("RRULE")):
         if "UNTIL" in rule and isinstance(rule["UNTIL"][0], datetime):
             rule["UNTIL"] = [rule["UNTIL"][0] + shift]
 
 
+def _rewrite(event: Event, old: Entry, new: Entry, agenda: Agenda) -> None:
+    _stamp(event)
+    _write_words(event, old, new)
+    if (old.start, old.end, old.is_all_day) != (new.start, new.end, new.is_all_day):
+        _write_times(event, new, agenda)
+
+
 def change(old: Entry, new: Entry, agenda: Agenda, *, whole_series: bool) -> Edits:
     """A whole series may change its words and its time of day; one occurrence may change anything."""
     events, master, event = _parts(old, agenda)
-    if master and (whole_series or not old.recurrence_id):
+    if master and not old.recurrence_id:
         event = master
+    elif master and whole_series:
+        first = agenda.local(master["DTSTART"].dt)
+        start = first if old.start == new.start else datetime.combine(first, new.start.time())
+        _shift_series(events, master, start - first)
+        firsts = (
+            replace(entry, start=at, end=at + (entry.end - entry.start)) for entry, at in ((old, first), (new, start))
+        )
+        _rewrite(master, next(firsts), next(firsts), agenda)
     elif master and event is None and old.recurrence_id:
         events.append(event := Event.from_ical(master.to_ical()))
         for name in _SERIES_ONLY:
             event.pop(name, None)
         event.add("RECURRENCE-ID", _like_start(old.recurrence_id, master))
         _write_times(event, old, agenda)
-    event = event or events[0]
-    _stamp(event)
-    _write_words(event, old, new)
-    if (old.start, old.end, old.is_all_day) != (new.start, new.end, new.is_all_day):
-        if master and event is master and old.recurrence_id:
-            first = agenda.local(master["DTSTART"].dt)
-            start = first + (new.start - agenda.local(old.recurrence_id))
-            _shift_series(events, event, start - first)
-            new = Entry(start, start + (new.end - new.start), is_all_day=new.is_all_day)
-        _write_times(event, new, agenda)
+    if event:
+        _rewrite(event, old, new, agenda)
     return _edit(old, agenda, events)

@@ -41,6 +41,8 @@ def _repetition(entry: Entry) -> str:
         if every > 1
         else {"일": "매일", "주": "매주", "개월": "매달", "년": "매년"}.get(unit, "반복해서")
     )
+    if unit == "일" and "COUNT" in rule and not entry.recurrence_id:
+        return f"{entry.start.month}월 {entry.start.day}일부터 {rule['COUNT']}일 동안 {often}"
     if unit == "주":
         return (
             "평일마다"
@@ -81,9 +83,11 @@ def described(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
     )
 
 
-def listed(entries: Sequence[Entry], now: datetime) -> str:
+def listed(entries: Sequence[Entry], now: datetime, *, as_series: bool = False) -> str:
     more = len(entries) - MOST_LISTED
-    return ", ".join(described(entry, now) for entry in entries[:MOST_LISTED]) + (f" 외 {more}건" if more > 0 else "")
+    return ", ".join(described(entry, now, as_series=as_series) for entry in entries[:MOST_LISTED]) + (
+        f" 외 {more}건" if more > 0 else ""
+    )
 
 
 def ringing(entry: Entry, now: datetime) -> str:

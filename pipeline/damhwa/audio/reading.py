@@ -1,9 +1,9 @@
 """Any audio or video file as a stream of mono blocks at 16 kHz."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import soxr
@@ -14,6 +14,7 @@ from damhwa.errors import InputError
 MAX_SECONDS = 12 * 3600
 MAX_BYTES = 16 * 2**30
 _BLOCK_SECONDS = 8
+_BAD_PACKETS = 20  # and one in a hundred; more would leave holes in the transcript
 _TOO_LONG = f"longer than the limit of {MAX_SECONDS // 3600} hours; split it first"
 # Playlists and the like name other files and addresses. With no protocol allowed, FFmpeg opens none of them.
 _CLOSED = {"protocol_whitelist": "none"}
@@ -39,6 +40,24 @@ def _big_endian_wav(file: BinaryIO) -> Iterator[_Block]:
         raise InputError(f"not readable as audio ({error.error_string})") from error
 
 
+def _frames(packets: Iterable[Any]) -> Iterator[Any]:
+    """Players pass over a few bad packets, such as the tag between two joined MP3s."""
+    import av
+
+    bad = good = 0
+    for packet in packets:
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            if (bad := bad + 1) > _BAD_PACKETS + good // 100:
+                raise
+        else:
+            good += len(frames)
+            yield from frames
+    if bad > good:
+        raise InputError("not readable as audio (its data is damaged)")
+
+
 def _through_ffmpeg(file: BinaryIO, start: float) -> Iterator[_Block]:
     import av
 
@@ -54,7 +73,7 @@ def _through_ffmpeg(file: BinaryIO, start: float) -> Iterator[_Block]:
             at, origin = 0.0, (container.start_time or 0) / av.time_base
             if seeking := start > _BLOCK_SECONDS:
                 container.seek(int((origin + start - 1) * av.time_base))
-            for frame in container.decode(track):
+            for frame in _frames(container.demux(track)):
                 if seeking:
                     at, seeking = (frame.time or 0.0) - origin, False
                 yield at, frame.rate, _as_floats(frame.to_ndarray(), frame.layout.nb_channels, frame.format.is_planar)

@@ -92,7 +92,7 @@ class Segmenter:
             elif self._speech_frames:
                 self._quiet_frames += 1
             elif len(self._chances) > _MARGIN:
-                self._release(1)
+                self._release(len(self._chances) - _MARGIN)
             if self._quiet_frames >= self._pause:
                 end = len(self._chances) - max(0, self._quiet_frames - _MARGIN)
                 segment = self._release(end)
@@ -101,6 +101,8 @@ class Segmenter:
             elif len(self._chances) >= _LONGEST_SEGMENT:
                 half = _LONGEST_SEGMENT // 2
                 segments.append(self._release(half + int(np.argmin(self._chances[half:]))))
+                self._speech_frames = sum(chance >= _GOES_ON for chance in self._chances)
+                self._quiet_frames *= bool(self._speech_frames)
         return segments
 
     @property
@@ -133,7 +135,9 @@ def speech_in(samples: Samples) -> Samples | None:
     """
     if not (found := list(segments([samples]))):
         return None
-    near = samples[max(0, round((found[0].start - _NEAR_SECONDS) * RATE)) : round((found[-1].end + _NEAR_SECONDS) * RATE)]
+    near = samples[
+        max(0, round((found[0].start - _NEAR_SECONDS) * RATE)) : round((found[-1].end + _NEAR_SECONDS) * RATE)
+    ]
     power = _power(near)
     audible = np.flatnonzero(power >= _SILENT * power.mean())
     return near[max(0, audible[0] - _MARGIN) * FRAME : (audible[-1] + 1 + _MARGIN) * FRAME]

@@ -31,7 +31,7 @@ def write_corpus(output: Path, turns: Sequence["Turn"]) -> None:
     users = [turn for turn in turns if turn.speaker == "user"]
     counts = {
         "user turns": len(users),
-        "unintelligible": sum(bool(turn.extra.get("unintelligible")) for turn in users),
+        "unintelligible": sum(turn.is_marked("unintelligible") for turn in users),
         "failed": sum(turn.status == "error" for turn in users),
     }
     log.info(

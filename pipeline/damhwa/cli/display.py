@@ -54,7 +54,7 @@ def print_line(result: Turn) -> None:
 def print_in_full(result: Turn) -> None:
     console.print(printable(result.text or result.message or "(no speech)"), style="bold")
     console.print(*filter(None, (meaning(result), _status(result))), sep="  ")
-    if result.hypotheses:
+    if result.hypotheses and result.reasons is not None:
         console.print()
         rows = [
             (

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from damhwa.cli import options
 from damhwa.cli.options import EngineName
+from damhwa.errors import UsageError
 
 if TYPE_CHECKING:
     from damhwa.evaluation.metrics import Metrics
@@ -120,6 +121,8 @@ def evaluate(
     from damhwa.evaluation.trials import Trials
     from damhwa.workers import Workers
 
+    if out and (out / "run.json").exists():
+        raise UsageError(f"{out} holds an experiment's results; name another folder")
     trials = Trials(Recipe(model and model.absolute(), engine.value, names=names and names.absolute()), stock, noise)
     with tempfile.TemporaryDirectory() as scratch:
         _print_metrics(run.evaluate(read_turns(file), trials, out or Path(scratch), Workers(jobs, scheduler)), as_json)

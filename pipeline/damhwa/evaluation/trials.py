@@ -17,6 +17,7 @@ from damhwa.engines import Clip
 from damhwa.errors import InputError
 from damhwa.evaluation.errors import Errors, count_errors, fewest
 from damhwa.journal import Journal
+from damhwa.model import Model
 from damhwa.pipeline import Pipeline
 from damhwa.progress import progress
 from damhwa.rerank.choice import RERANKERS
@@ -127,7 +128,10 @@ class Trials:
 
     def run(self, turns: Sequence[Turn], workers: Workers, journal_file: Path) -> list[list[Trial]]:
         """The trials of each dialogue. Only the test split is used, where the turns have one."""
-        turns = [turn for turn in turns if turn.split == "test"] or turns
+        if any(turn.split == "test" for turn in turns):
+            turns = [turn for turn in turns if turn.split == "test" or turn.speaker == "system"]
+        if any("phrasing" in turn.extra for turn in turns) and Model.load(self.recipe.model).settings.knows_test_split:
+            log.warning("This model has learned the test split's phrasings, so generated turns flatter it")
         heard = [turn for turn in turns if turn.speaker == "system" or turn.audio or turn.hypotheses is not None]
         if len(heard) < len(turns):
             log.warning("Leaving out %d user turns that have neither audio nor hypotheses", len(turns) - len(heard))
@@ -141,11 +145,11 @@ class Trials:
         ]
         if not groups:
             raise InputError("there are no user turns to evaluate")
-        journal, settings = Journal(journal_file), digest(self.recipe.digest, self.with_stock, self.with_noise)
+        has_audio = any(turn.audio for turn in turns)
+        shared = replace(self, recipe=self.recipe.shared_by(workers.jobs or default_jobs())) if has_audio else self
+        journal, settings = Journal(journal_file), digest(shared.recipe.digest, self.with_stock, self.with_noise)
         tasks = [(digest(settings, list(map(dialogue_digest, bundle))), bundle) for bundle in _bundles(groups)]
         waiting = [task for task in tasks if task[0] not in journal]
-        has_audio = waiting and any(turn.audio for turn in turns)
-        shared = replace(self, recipe=self.recipe.shared_by(workers.jobs or default_jobs())) if has_audio else self
         with progress("Evaluating", sum(len(bundle) for _, bundle in waiting)) as bar:
             for (key, bundle), trials in workers.map(shared._task, waiting):
                 journal[key] = trials

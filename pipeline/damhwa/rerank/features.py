@@ -126,7 +126,11 @@ class Describer:
                 columns["given rank"] = -np.log1p(rank)
                 continue
             mean = evidence[f"{name} mean"] = float(heard[0].extra["mean_score"])
-            sureness = np.exp(4 * mean) if name == WHISPER else 1 / (1 + np.exp(np.clip((_USUAL_VOSK_MEAN - mean) / 5, -30, 30)))
+            sureness = (
+                np.exp(4 * mean)
+                if name == WHISPER
+                else 1 / (1 + np.exp(np.clip((_USUAL_VOSK_MEAN - mean) / 5, -30, 30)))
+            )
             columns[f"{name} first"] = rank == 0
             columns[f"near sure {name}"] = -distances[:, 0].clip(max=_FARTHEST) * sureness
             if name == WHISPER:

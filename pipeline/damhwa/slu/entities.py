@@ -86,6 +86,17 @@ def _features(utterance: Utterance, matches: Iterable[Span], asked: str) -> list
     return rows
 
 
+def _with_ranges_joined(spans: Iterable[Span], letters: str) -> list[Span]:
+    """내일부터 목요일까지 is one entity. Its ends are so common alone that the tagger often marks them apart."""
+    joined: list[Span] = []
+    for span in spans:
+        follows = joined and joined[-1].type == span.type and letters[joined[-1].end : span.start] == "부터"
+        if follows and letters.startswith("까지", span.end):
+            span = Span(span.type, joined.pop().start, span.end + len("까지"))
+        joined.append(span)
+    return joined
+
+
 class EntityRecognizer:
     def __init__(self, dictionary: Dictionary, crf: bytes) -> None:
         self.dictionary, self.crf = dictionary, crf
@@ -119,4 +130,4 @@ class EntityRecognizer:
                 spans[-1] = spans[-1]._replace(end=at + 1)
             elif label != "O":
                 spans.append(Span(label[1:], at, at + 1))
-        return spans
+        return _with_ranges_joined(spans, utterance.letters)

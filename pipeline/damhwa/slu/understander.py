@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from damhwa.context import Context, is_marked_repeat
+from damhwa.context import Context
 from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
 from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
 from damhwa.slu.features import question_features, sentence_features
@@ -16,6 +16,11 @@ from damhwa.slu.priors import Priors, answered_turn
 from damhwa.slu.samples import Example, samples_of, with_new_names
 from damhwa.slu.utterance import Utterance
 
+_PART_WEIGHTS = {"concept": 0.5, "task": 1.0, "field": 0.5}
+_UNKNOWN_PAST = 0.3  # a turn with nothing before it may open a dialogue, or come from the middle of one
+_CLEARLY = 0.97
+_INITIATIVES = ("request", "ask-ref", "ask-if")
+_ONE_WITHOUT_QUESTION = 4  # in so many samples, so that an answer is known by its words too
 _SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
 _PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
 _REPEATED_CONCEPT = 2.0
@@ -72,11 +77,11 @@ class Understander:
             labels = {"act": [s.turn.speech_act or "" for s in own]}
             labels |= {part: [_parts(s.turn.concept or "")[part] for s in own] for part in _parts("")}
             if speaker == "system":
-                labels["repeat"] = ["yes" if is_marked_repeat(s.turn) else "no" for s in own]
+                labels["repeat"] = ["yes" if s.turn.is_marked("repeat") else "no" for s in own]
             features = [
                 sentence_features(s.utterance, entities.find(s.utterance, s.context.asked_field))
-                + question_features(s.context)
-                for s in own
+                + question_features(s.context) * (at % _ONE_WITHOUT_QUESTION > 0)
+                for at, s in enumerate(own)
             ]
             classifiers[str(speaker)] = Classifiers.fit(features, labels, [s.turn.source for s in own])
         return cls(
@@ -92,7 +97,7 @@ class Understander:
         )
         counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3)
         counted -= _OTHER_SUBJECT * (np.array(classes["concept"]) == NO_CONCEPT)
-        return np.log(here + _SURPRISE * anywhere) - counted, np.log(anywhere) - counted
+        return np.log(here + (_SURPRISE if before else _UNKNOWN_PAST) * anywhere) - counted, np.log(anywhere) - counted
 
     def _read_words(
         self, text: str, asked: str, personal: Dictionary | None
@@ -104,8 +109,19 @@ class Understander:
     def _evidence(self, speaker: str, features: list[str]) -> np.ndarray:
         """log P(SA|F) + log P(CS|F), by act and concept."""
         scores = self.classifiers[speaker].log_probabilities(features)
-        concept = sum(scores[part][columns] for part, columns in self._columns[speaker].items())
-        return np.asarray(scores["act"][:, None] + 0.5 * concept)
+        concept = sum(_PART_WEIGHTS[part] * scores[part][columns] for part, columns in self._columns[speaker].items())
+        return np.asarray(scores["act"][:, None] + concept)
+
+    def _changes_subject(self, scores_alone: np.ndarray, open_task: str) -> bool:
+        """Whether the words alone clearly bring up another task.
+
+        Answers are so much more common after a question that the prior would turn any words into one.
+        """
+        classes = self.classifiers["user"].classes
+        chances = np.exp(log_softmax(scores_alone.ravel())).reshape(scores_alone.shape)
+        by_task = np.bincount(self._columns["user"]["task"], chances.sum(axis=0))
+        is_initiative = chances[np.isin(classes["act"], _INITIATIVES)].sum() > 0.5
+        return bool(is_initiative and by_task.max() > _CLEARLY and classes["task"][by_task.argmax()] != open_task)
 
     def read(self, text: str, context: Context, speaker: str = "user", personal: Dictionary | None = None) -> Reading:
         speaker = speaker if speaker in self.classifiers else "user"
@@ -117,6 +133,9 @@ class Understander:
         scores = self._evidence(speaker, features + question_features(context)) + here
         if context.is_repeat and context.previous and context.previous.concept in classes["concept"]:
             scores[:, classes["concept"].index(context.previous.concept)] += _REPEATED_CONCEPT
+        is_asked = speaker == "user" and before and before.speech_act.startswith("ask")
+        if before and is_asked and self._changes_subject(alone + anywhere, task_of(before.concept)):
+            scores = np.where(np.isin(classes["act"], _INITIATIVES)[:, None], alone + anywhere, -np.inf)
         best = int(scores.argmax())
         act, concept = classes["act"][best // scores.shape[1]], classes["concept"][best % scores.shape[1]]
         kept = () if concept == NO_CONCEPT else tuple(spans)

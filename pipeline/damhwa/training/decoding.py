@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import GENERAL, Recognizer, Steering
 from damhwa.asr.vosk.engine import TunedVosk
+from damhwa.asr.whisper.convert import whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.audio.reading import read
 from damhwa.context import tagged_contexts
@@ -97,7 +98,8 @@ class Decoding:
         """Add each job's list to its turn."""
         journal = Journal(self.folder / "lists.jsonl")
         engines = {
-            job.engine: file_digest(job.engine) if isinstance(job.engine, Path) else job.engine for job in jobs.values()
+            engine: file_digest(engine) if isinstance(engine, Path) else (whisper_name(), engine)
+            for engine in {job.engine for job in jobs.values()}
         }
         keys = {
             job: digest(file_digest(job.audio), job.part, job.acoustics, job.seed, engines[job.engine], job.steering)
@@ -128,9 +130,8 @@ class Decoding:
                 jobs[index] = _Job(
                     turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering()
                 )
-                turns[index] = replace(
-                    turn, hypotheses=None, extra={**turn.extra, "condition": acoustics.condition(seed)}
-                )
+                extra = {name: value for name, value in turn.extra.items() if name != "unintelligible"}
+                turns[index] = replace(turn, hypotheses=None, extra=extra | {"condition": acoustics.condition(seed)})
         self._run("Decoding with Vosk", jobs, turns, workers)
 
         for index in jobs:
@@ -144,7 +145,7 @@ class Decoding:
 
         contexts, tags = tagged_contexts(turns), self.domain.tags
         usable = (
-            index for index in jobs if turns[index].split != "test" and not turns[index].extra.get("unintelligible")
+            index for index in jobs if turns[index].split != "test" and not turns[index].is_marked("unintelligible")
         )
         # Whisper understands next to nothing of eSpeak, and takes long over it.
         chosen = islice((index for index in usable if "ko+" not in (turns[index].voice or "")), self.whisper_turns)

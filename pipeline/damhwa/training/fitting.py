@@ -14,9 +14,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.audio.degrade import Acoustics
-from damhwa.context import tagged_contexts
+from damhwa.context import Context, tagged_contexts
 from damhwa.corpus.domain import Domain
-from damhwa.dialogue import Hypothesis, Turn
+from damhwa.dialogue import Hypothesis, Turn, dialogues
 from damhwa.downloads import vosk_folder
 from damhwa.errors import InputError
 from damhwa.korean.text import letters
@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 
 _POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
 _MOST_TURNS_A_FOLD = 1500  # the rankers have few weights, and gain nothing from more
+_TEXT_FOR_PROMPTS = 5000
 _FEWEST_POOLS = 200
 # So that the ranker learns how far context and personal words can be trusted.
 _WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
@@ -106,7 +107,7 @@ class Training:
             and turn.form
             and turn.split != "test"
             and fold_of(turn) == fold
-            and not turn.extra.get("unintelligible")
+            and not turn.is_marked("unintelligible")
         ]
         if not examples:
             return []
@@ -125,6 +126,24 @@ class Training:
             decoding = Decoding(self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed)
             return replace(self, corpus=decoding.run(waiting, workers))
 
+    def _with_tagged_prompts(self) -> "Training":
+        """Context is learned from tags, so a prompt or a system row without them is analysed by the domain's SLU."""
+        if not any(turn.prompt or (turn.speaker == "system" and turn.text and not turn.form) for turn in self.corpus):
+            return self
+        material = Material.gather(self.domain, [], _TEXT_FOR_PROMPTS, self.seed)
+        understander, turns = material.describer().understander, []
+        for number, positions in enumerate(dialogues(self.corpus)):
+            context = Context()
+            for row in (self.corpus[position] for position in positions):
+                asked = [Turn(speaker="system", text=row.prompt, split=row.split)] if row.prompt else []
+                for turn in (*asked, replace(row, prompt=None)):
+                    if turn.speaker == "system" and turn.text and not turn.form:
+                        marks = {**turn.extra, "repeat": understander.asks_to_repeat(turn.text)}
+                        turn = replace(turn, extra=marks).meaning(understander.read(turn.text, context, "system").form)
+                    context = context.after(turn, asks_to_repeat=turn.is_marked("repeat"))
+                    turns.append(replace(turn, dialogue=str(number)))
+        return replace(self, corpus=turns)
+
     def _check_tags(self) -> None:
         tags = self.domain.tags
         for turn in self.corpus:
@@ -141,7 +160,7 @@ class Training:
         self._check_tags()
         vosk_folder()
         tasks: list[int | str] = [*range(FOLDS), "understanding", "language"]
-        parts = dict(workers.map(self._decoded(workers, whisper_turns)._part, tasks))
+        parts = dict(workers.map(self._with_tagged_prompts()._decoded(workers, whisper_turns)._part, tasks))
         arrays, language = parts["understanding"], parts["language"]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
@@ -161,6 +180,12 @@ class Training:
         model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS["model3"]
         tags = self.domain.tags
         settings = Settings(
-            tags.name, dict(tags.entities), list(language.sentences), tags.whisper_prompt, model4, pools
+            tags.name,
+            dict(tags.entities),
+            list(language.sentences),
+            tags.whisper_prompt,
+            model4,
+            pools,
+            self.everything,
         )
         save_model(folder, settings, arrays, language)

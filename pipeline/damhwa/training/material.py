@@ -48,9 +48,9 @@ class Material:
             (turn, context)
             for turns in (list(corpus), list(text))
             for turn, context in zip(turns, tagged_contexts(turns), strict=True)
-            if turn.text and turn.form
+            if turn.text and turn.form and (everything or turn.split != "test")
         ]
-        if not any(turn.speaker == "user" and (everything or turn.split != "test") for turn, _ in examples):
+        if not any(turn.speaker == "user" for turn, _ in examples):
             raise InputError("there are no tagged user turns to learn from")
         material = cls(examples, domain.tags.entities)
         return material if everything else material.without([turn for turn in corpus if turn.split == "test"])

@@ -110,9 +110,13 @@ def convert(file: Callable[[str], Path], target: Path, *, korean_only: bool = Tr
     shutil.copyfile(file("tokenizer.json"), target / "tokenizer.json")
 
 
+def whisper_name() -> str:
+    return os.environ.get("DAMHWA_WHISPER_MODEL") or DEFAULT_MODEL
+
+
 def whisper_folder(*, fetch: bool = True, korean_only: bool = True) -> Path:
     """The converted model. DAMHWA_WHISPER_MODEL names a Hugging Face model, or a folder with the publisher's files."""
-    name = os.environ.get("DAMHWA_WHISPER_MODEL") or DEFAULT_MODEL
+    name = whisper_name()
     local = Path(name).expanduser().absolute()
     weights = local / "model.safetensors"
     if not weights.is_file() and (local.exists() or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)):
