@@ -66,6 +66,7 @@ def test_exports_open_and_keep_every_line(tmp_path, name):
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "  \n").encode(),
         lambda text: text.replace("\n", "\r\n").encode("cp949"),
         lambda text: text.encode().replace("회".encode(), "회".encode()[:1] + b"\r\n " + "회".encode()[1:]),
     ],

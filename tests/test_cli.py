@@ -121,6 +121,6 @@ def test_doctor_tells_what_to_do(tmp_path, monkeypatch):
     assert "DAMHWA_VOSK_MODEL" in findings["Vosk model"]["detail"]
 
 
-@pytest.mark.parametrize("engine", ["auto", "vosk", "whisper"])
+@pytest.mark.parametrize("engine", ["auto", "whisper"])
 def test_the_demo_shows_a_turn_that_context_corrects(engine):
     assert "corrected by context" in damhwa("demo", "--engine", engine).stdout

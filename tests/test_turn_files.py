@@ -119,9 +119,29 @@ def test_names_files(tmp_path, name, text):
     assert Names.read(path).words == {"person": ["은솔", "표은솔"], "place": ["솔샘역"]}
 
 
+PIECES = [
+    *'{}[]",:;\t\n 1-=네',
+    *"text id null hypotheses entities now start name type N: FN: END:VCARD\n".split(" "),
+    "BEGIN:VCARD\n",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
+    st.sampled_from([".csv", ".jsonl", ".txt"]),
+    st.sampled_from([read_turns, Names.read]),
+)
+def test_any_text_is_read_or_refused_with_a_message(tmp_path_factory, text, suffix, read):
+    (path := tmp_path_factory.getbasetemp() / f"any{suffix}").write_text(text, "utf-8")
+    try:
+        assert read(path)
+    except InputError as error:
+        assert str(error).startswith(str(path))
+
+
 def test_vcards_from_phones(tmp_path):
     (path := tmp_path / "c.vcf").write_text(
-        "BEGIN:VCARD\nVERSION:3.0\nN:박;서준;;;\nFN:서준 박\nEND:VCARD\n"
+        "BEGIN:VCARD \n  \nVERSION:3.0\nN:박;서준;;;\nFN:서준 박\nEND:VCARD\n"
         "BEGIN:VCARD\nVERSION:2.1\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=EC=9D=B4=\n=EB=AA=A8\nEND:VCARD\n",
         "utf-8",
     )

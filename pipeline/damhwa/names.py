@@ -113,6 +113,7 @@ def _from_rows(
 def _from_vcards(path: Path, text: str) -> Iterator[tuple[str, str]]:
     import vobject
 
+    text = re.sub(r"(?m)[ \t]+$", "", text)
     try:
         for card in vobject.readComponents(text, allowQP=True, ignoreUnreadable=True):
             # Phones write FN in Western order, 서준 박, where N has the parts.

@@ -15,6 +15,8 @@ from damhwa.storage import digest, replacing
 from damhwa.textfiles import decode_text
 
 MAX_CALENDAR_BYTES = 50 * 2**20
+# At the end of a line that holds no text, and is not folded.
+_STRAY_SPACES = re.compile(r"(?m)^((?:BEGIN|END|RRULE|RECURRENCE|DT|TZ|DURATION|EXDATE|RDATE).*?) +$(?!\n[ \t])")
 _LOCK_SECONDS, _TRIES = 10, 5
 
 
@@ -68,6 +70,7 @@ class CalendarFile:
     def _parse(self, data: bytes) -> Calendar:
         # Lines are folded by bytes, so a fold may fall inside a Hangul letter.
         text = decode_text(re.sub(rb"\r?\n[ \t](?=[\x80-\xff])", b"", data), self.path).strip()
+        text = _STRAY_SPACES.sub(r"\1", text)
         if not text:
             return Calendar(prodid="-//Damhwa//Schedule assistant//KO", version="2.0")
         try:

@@ -31,14 +31,20 @@ export function highlighted({ text: words, entities = [] }) {
 }
 
 function list(title, hypotheses, winner) {
-  const items = hypotheses.map((each) => element("li", each.was === winner ? "winner" : "", highlighted(each), " ", element("small", "", each.engine ?? "")));
+  const items = hypotheses.map((each, at) => {
+    const item = element("li", each.was === winner ? "winner" : "", highlighted(each), " ", element("small", "", each.engine ?? ""));
+    item.value = each.rank ?? at + 1;
+    return item;
+  });
   return element("div", "", element("h3", "", title), element("ol", "", ...items));
 }
 
 function lists({ hypotheses }) {
   const winner = hypotheses[0].was;
   const byEngine = Object.values(Object.groupBy(hypotheses.filter(({ score }) => score != null), ({ engine }) => engine));
-  const before = byEngine.flatMap((own) => own.toSorted((a, b) => b.score - a.score).filter((each, rank) => rank < LISTED / byEngine.length || each.was === winner));
+  const before = byEngine
+    .flatMap((own) => own.toSorted((a, b) => b.score - a.score).map((each, at) => ({ ...each, rank: at + 1 })))
+    .filter(({ rank, was }) => rank <= LISTED / byEngine.length || was === winner);
   const after = hypotheses.filter((each, at) => each.was !== hypotheses[at - 1]?.was).slice(0, LISTED);
   return element("div", "lists", list(text("before"), before, winner), list(text("after"), after, winner));
 }
@@ -71,7 +77,7 @@ export function agenda(entries) {
   if (!entries.length) return [element("p", "empty", text("noEntries"))];
   return entries.map((entry) => {
     const start = new Date(entry.start);
-    const notes = [entry.person, entry.place, entry.is_alarm && text("alarm"), entry.rule && text("repeats")].filter(Boolean);
+    const notes = [entry.person, entry.place, entry.is_alarm && entry.title !== text("alarm") && text("alarm"), entry.rule && text("repeats")].filter(Boolean);
     return element(
       "div",
       "entry",
