@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -37,10 +38,10 @@ def peer_command(engine, *files):
     return [sys.executable, Path(__file__).with_name("peers.py"), PEER_OF[engine], peer_folder(engine), *files]
 
 
-def command(*words):
+def command(*words, **options):
     """Seconds, and the peak memory in MB of its largest process."""
     began, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
@@ -212,7 +213,27 @@ def steps(arguments, scratch):
             show(f"{name}, {len(read_turns(decoded))} decoded lists", seconds, note=f"{memory} MB")
 
 
-PARTS = {part.__name__: part for part in (cold, turns, lists, long, steps)}
+def workers(arguments, scratch):
+    """Speaking with the system voice, each time into an empty cache."""
+    for turns, jobs in ((150, 1), (150, 2), (1500, 2)):
+        folder = scratch / f"{turns}-{jobs}"
+        command(*DAMHWA, "corpus", "generate", "--train", turns, "--test", 0, "-o", folder / "text.jsonl")
+        call = [
+            "corpus",
+            "speak",
+            folder / "text.jsonl",
+            "--voice",
+            "pyttsx3",
+            "--jobs",
+            jobs,
+            "-o",
+            folder / "spoken.jsonl",
+        ]
+        seconds, memory = command(*DAMHWA, *call, env=os.environ | {"DAMHWA_CACHE": str(folder / "cache")})
+        show(f"corpus speak, {turns} turns, {jobs} jobs", seconds, note=f"{memory} MB")
+
+
+PARTS = {part.__name__: part for part in (cold, turns, lists, long, steps, workers)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

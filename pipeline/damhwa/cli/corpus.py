@@ -1,7 +1,8 @@
 """The steps of a corpus run, one at a time."""
 
 import logging
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,20 +25,22 @@ def check_corpus_output(output: Path, *inputs: Path) -> None:
     check_output(output, inputs, options.CORPUS_FORMATS)
 
 
-def write_corpus(output: Path, turns: Sequence["Turn"]) -> None:
+def write_corpus(output: Path, turns: Iterable["Turn"]) -> None:
     from damhwa.corpus.turn_files import write_turns
 
-    write_turns(output, turns)
-    users = [turn for turn in turns if turn.speaker == "user"]
-    counts = {
-        "user turns": len(users),
-        "unintelligible": sum(turn.is_marked("unintelligible") for turn in users),
-        "failed": sum(turn.status == "error" for turn in users),
-    }
+    counts = Counter[str]()
+
+    def counted(turn: "Turn") -> "Turn":
+        if turn.speaker == "user":
+            counts["user turns"] += 1
+            counts.update(unintelligible=turn.is_marked("unintelligible"), failed=turn.status == "error")
+        return turn
+
+    write_turns(output, map(counted, turns))
     log.info(
         "Wrote %s: %s",
         output,
-        ", ".join(f"{count} {what}" for what, count in counts.items() if count) or "no user turns",
+        ", ".join(f"{count:d} {what}" for what, count in counts.items() if count) or "no user turns",
     )
     raise Exit(1 if counts["failed"] else 0)
 
@@ -55,9 +58,7 @@ def generate(
     from damhwa.corpus.domain import load_domain
 
     check_corpus_output(output)
-    write_corpus(
-        output, list(generation.generate(load_domain(domain), seed=seed, **options.given(train=train, test=test)))
-    )
+    write_corpus(output, generation.generate(load_domain(domain), seed=seed, **options.given(train=train, test=test)))
 
 
 @corpus_app.command()
