@@ -148,3 +148,7 @@ def test_a_new_subject_is_no_answer(pipeline, prompt, text, concept):
 
 def test_a_bare_value_keeps_its_entity_without_context(pipeline):
     assert [entity.value for entity in pipeline.understand("오후 4시").entities] == ["16:00"]
+
+
+def test_a_yes_or_no_without_a_question_names_no_task(pipeline):
+    assert {pipeline.understand(text).concept for text in ("네, 좋습니다.", "아니요, 됐어요.")} == {"none"}

@@ -22,6 +22,7 @@ from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
 VOSK_SUFFICES = 0.5
 # Below this, Vosk's words are only a fit to noise, unless Whisper hears words too.
 _MERE_NOISE = 0.02
+_NOISE_SCORE = 35  # Vosk alone must also score below this for each second; speech scores 40 to 85
 _MOST_PROMPT_WORDS = 8
 
 
@@ -96,8 +97,9 @@ class Listener:
             words = _likely_names(self.names, judged)
             if more := engines.recognize(WHISPER, clip, replace(steering, words=words)):
                 return [*more, *heard], self.choose([*more, *heard], context)
-            return (heard, choice) if sureness > _MERE_NOISE else ([], None)
-        return heard, choice
+        elif heard and heard[0].extra["mean_score"] >= _NOISE_SCORE:
+            return heard, choice
+        return (heard, choice) if sureness > _MERE_NOISE else ([], None)
 
 
 def steering_for(context: Context, kinds: Mapping[str, str]) -> Steering:

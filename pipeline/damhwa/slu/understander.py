@@ -21,6 +21,7 @@ _UNKNOWN_PAST = 0.3  # a turn with nothing before it may open a dialogue, or com
 _CLEARLY = 0.97
 _INITIATIVES = ("request", "ask-ref", "ask-if")
 _ONE_WITHOUT_QUESTION = 4  # in so many samples, so that an answer is known by its words too
+_REACTIONS, _UNASKED = ("confirm", "reject", "accept"), 5.0
 _SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
 _PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
 _REPEATED_CONCEPT = 2.0
@@ -97,6 +98,10 @@ class Understander:
         )
         counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3)
         counted -= _OTHER_SUBJECT * (np.array(classes["concept"]) == NO_CONCEPT)
+        if not before:  # a yes or no takes its question's concept, and there is no question
+            counted += _UNASKED * np.outer(
+                np.isin(classes["act"], _REACTIONS), np.array(classes["concept"]) != NO_CONCEPT
+            )
         return np.log(here + (_SURPRISE if before else _UNKNOWN_PAST) * anywhere) - counted, np.log(anywhere) - counted
 
     def _read_words(
