@@ -24,31 +24,25 @@ _MOST_PIPED_BYTES = 512 * 2**20
 
 
 def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as_json: bool) -> bool:
-    """Print and write the results as they come. Returns whether all went well."""
+    """Print the results as they come, and write them at the end. Returns whether all went well."""
     from damhwa.corpus.turn_files import json_line, write_turns
 
-    failures = 0
+    failures, kept = 0, []
+    for result in results:
+        if result.status == "error":
+            failures += 1
+            log.error("%s", result.message)
+        if as_json:
+            print(json_line(result), flush=True)
+        elif not output and result.status != "error":
+            from damhwa.cli import display
 
-    def shown() -> Iterable["Turn"]:
-        nonlocal failures
-        for result in results:
-            if result.status == "error":
-                failures += 1
-                log.error("%s", result.message)
-            if as_json:
-                print(json_line(result), flush=True)
-            elif not output and result.status != "error":
-                from damhwa.cli import display
-
-                (display.print_in_full if is_single and "#" not in result.id else display.print_line)(result)
-            yield result
-
+            (display.print_in_full if is_single and "#" not in result.id else display.print_line)(result)
+        if output:
+            kept.append(result)
     if output:
-        write_turns(output, shown())
+        write_turns(output, kept)
         log.info("Wrote %s%s", output, f", with {failures} failed" if failures else "")
-    else:
-        for _ in shown():
-            pass
     return not failures
 
 
