@@ -17,6 +17,8 @@ from damhwa.names import Names
 log = logging.getLogger(__name__)
 
 ENGINES = ("auto", "vosk", "vosk-stock", "whisper")
+QUICK_VOSK = "vosk-quick"
+"""What `--engine vosk` runs: it is chosen for speed, where `auto` wants deep lists to pool with Whisper's."""
 
 
 @dataclass
@@ -76,10 +78,12 @@ class Engines:
 
             return Whisper(self._model.settings.whisper_prompt, self._threads)
         from damhwa.asr.vosk.engine import StockVosk, TunedVosk
+        from damhwa.asr.vosk.folder import QUICK, THOROUGH
 
         if name == "vosk-stock":
             return StockVosk()
-        return TunedVosk(self._model.folder / LANGUAGE_FILE, self._model.settings.states, self._names.words)
+        search = QUICK if name == QUICK_VOSK else THOROUGH
+        return TunedVosk(self._model.folder / LANGUAGE_FILE, self._model.settings.states, self._names.words, search)
 
     def get(self, name: str) -> Recognizer:
         if name in self.missing:

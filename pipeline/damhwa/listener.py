@@ -10,7 +10,7 @@ from damhwa.audio import RATE
 from damhwa.audio.speech import speech_in
 from damhwa.context import Context
 from damhwa.dialogue import Hypothesis
-from damhwa.engines import ENGINES, Clip, Engines
+from damhwa.engines import ENGINES, QUICK_VOSK, Clip, Engines
 from damhwa.errors import UsageError
 from damhwa.model import Model, dialogue_state
 from damhwa.names import Names
@@ -40,6 +40,9 @@ class Listener:
         if self.reranker not in (*RERANKERS, *LEFT_OUT):
             raise UsageError(f"there is no reranker {self.reranker!r}; choose from {', '.join(RERANKERS)}")
 
+    def _recognize(self, name: str, clip: Clip, steering: Steering) -> list[Hypothesis]:
+        return self.engines.recognize(QUICK_VOSK if self.engine == VOSK else name, clip, steering)
+
     def _uses(self, group: str) -> bool:
         return self.reranker in LEFT_OUT and group not in LEFT_OUT[self.reranker]
 
@@ -62,9 +65,9 @@ class Listener:
 
     def glimpse(self, clip: Clip, context: Context) -> str:
         """Vosk's first choice for a turn that is still being spoken."""
-        if self.engine not in ("auto", VOSK) or not self.engines.has(VOSK):
+        if self.engine != VOSK and not (self.engine == "auto" and self.engines.has(VOSK)):
             return ""
-        heard = self.engines.recognize(VOSK, clip, self.steering(context))
+        heard = self._recognize(VOSK, clip, self.steering(context))
         return heard[0].text if heard else ""
 
     def warm_up(self) -> None:
@@ -73,7 +76,7 @@ class Listener:
         speech_in(clip.samples)
         for name in filter(self.engines.has, (VOSK, WHISPER)) if self.engine == "auto" else [self.engine]:
             for state in self.model.settings.states:
-                self.engines.recognize(name, clip, Steering(state))
+                self._recognize(name, clip, Steering(state))
         self.choose([Hypothesis("내일 세 시")], Context())
 
     def hear(self, clip: Clip, context: Context) -> tuple[list[Hypothesis], Choice | None]:
@@ -86,7 +89,7 @@ class Listener:
             first = VOSK if has_vosk or not engines.has(WHISPER) else WHISPER
         else:
             first = self.engine
-        heard = engines.recognize(first, clip, steering)
+        heard = self._recognize(first, clip, steering)
         choice = self.choose(heard, context)
         if first != VOSK:
             return heard, choice
@@ -95,7 +98,7 @@ class Listener:
         sureness = judged.text_confidence if judged else 0
         if self.engine == "auto" and sureness < VOSK_SUFFICES and engines.has(WHISPER):
             words = _likely_names(self.names, judged)
-            if more := engines.recognize(WHISPER, clip, replace(steering, words=words)):
+            if more := self._recognize(WHISPER, clip, replace(steering, words=words)):
                 return [*more, *heard], self.choose([*more, *heard], context)
         elif heard and heard[0].extra["mean_score"] >= _NOISE_SCORE:
             return heard, choice

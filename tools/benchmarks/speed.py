@@ -20,6 +20,7 @@ from damhwa import Hypothesis, Pipeline, Turn, read_turns, write_turns
 from damhwa.asr.whisper.convert import whisper_folder
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
+from damhwa.dialogue import dialogues
 from damhwa.downloads import vosk_folder
 from damhwa.korean.morphemes import analyse
 from damhwa.tts.clips import write_clip
@@ -134,9 +135,8 @@ def turns(arguments, scratch):
         ("human", "auto", arguments.whisper_turns),
     ):
         rows = read_turns(arguments.data / name / "turns.jsonl")
-        rows = (
-            rows[:: max(1, len(rows) // most)][:most] if name == "human" else rows[rows.index(users(rows)[-most:][0]) :]
-        )
+        groups = dialogues(rows)  # taken evenly, so that every kind of recording has its share
+        rows = [rows[at] for group in groups[1 :: max(1, len(users(rows)) // most)] for at in group]
         title, peer = f"{len(users(rows))} {name} turns, {engine}", PEERS[PEER_OF[engine]](peer_folder(engine))
         peer(users(rows)[0].audio)
         peer_seconds, theirs = timed(lambda: [Turn(text=peer(turn.audio)) for turn in users(rows)])  # noqa: B023
@@ -149,7 +149,7 @@ def turns(arguments, scratch):
         write_turns(manifest := scratch / "turns.jsonl", blind(rows))
         seconds, memory = command(*DAMHWA, "transcribe", manifest, "--engine", engine, "--json")
         show(f"{title}, command line", seconds, peer_seconds, f"{memory} MB a process")
-        with server(engine, scratch) if name == "dialogues" else nullcontext() as address:
+        with server(engine, scratch) if engine == "vosk" or arguments.serve_auto else nullcontext() as address:
             for interface, send in (("HTTP", through_http), ("WebSocket", through_stream)) if address else ():
                 show(f"{title}, {interface}", timed(lambda: send(address, rows))[0], peer_seconds)  # noqa: B023
 
@@ -241,6 +241,7 @@ if __name__ == "__main__":
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))
     parser.add_argument("--turns", type=int, default=300, help="beside stock Vosk")
     parser.add_argument("--whisper-turns", type=int, default=100, help="beside faster-whisper")
+    parser.add_argument("--serve-auto", action="store_true", help="time the default engine over HTTP too")
     parser.add_argument("--engines", nargs="*", default=list(PEER_OF), help="for the long recordings")
     parser.add_argument("--run", type=Path, help="an experiment's folder, for the steps that need decoded lists")
     given = parser.parse_args()

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from damhwa.asr import GENERAL, N_BEST, Steering, distinct
-from damhwa.asr.vosk.folder import build_folder, copy_stock
+from damhwa.asr.vosk.folder import THOROUGH, Search, build_folder, copy_stock
 from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.tokens import to_text
 from damhwa.audio import RATE, Samples
@@ -62,15 +62,20 @@ class TunedVosk:
     """Vosk with graphs compiled from a model's language file, each when it is first needed."""
 
     def __init__(
-        self, language_file: Path, states: Sequence[str], names: Mapping[str, Sequence[str]] | None = None
+        self,
+        language_file: Path,
+        states: Sequence[str],
+        names: Mapping[str, Sequence[str]] | None = None,
+        search: Search = THOROUGH,
     ) -> None:
         self._stock, self._language_file, self._states, self._names = vosk_folder(), language_file, states, names
+        self._search = search
         self._models: dict[str, Any] = {}
 
     def _build(self, state: str, folder: Path) -> None:
         log.info("Compiling Vosk's %s graph%s", state, " with your names" if self._names else "; this happens once")
         with np.load(self._language_file) as arrays:
-            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, folder)
+            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, self._search, folder)
 
     def model(self, state: str = GENERAL) -> Any:
         state = state if state in self._states else GENERAL
@@ -81,7 +86,7 @@ class TunedVosk:
                     self._build(state, Path(scratch))
                     self._models[state] = _load(Path(scratch))
             else:
-                name = digest(file_digest(self._language_file), state, _GRAPH_LAYOUT)
+                name = digest(file_digest(self._language_file), state, self._search, _GRAPH_LAYOUT)
                 self._models[state] = _load(
                     built_once(cache_folder("graphs") / name, lambda folder: self._build(state, folder))
                 )

@@ -10,11 +10,13 @@ from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.storage import link_or_copy
 
+Search = Mapping[str, int]
+THOROUGH: Search = {"max-active": 3000, "beam": 18, "lattice-beam": 8}
+QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7}
+"""About half the time, for a point of CER and shallower lists."""
+
 _DECODING = {
     "min-active": 200,
-    "max-active": 3000,
-    "beam": 18,
-    "lattice-beam": 8,
     "acoustic-scale": 1.0,
     "frame-subsampling-factor": 3,
     # Longer chunks are a little faster, but adapt to the speaker too late for short turns.
@@ -34,9 +36,13 @@ def copy_stock(stock: Path, folder: Path, parts: Sequence[str] = ("am", "ivector
         features.write("\n--dither=0\n")
 
 
-def build_folder(stock: Path, language: Language, state: str, names: Mapping[str, Sequence[str]], folder: Path) -> None:
+def build_folder(
+    stock: Path, language: Language, state: str, names: Mapping[str, Sequence[str]], search: Search, folder: Path
+) -> None:
     copy_stock(stock, folder, ("am", "ivector"))
-    (folder / "conf" / "model.conf").write_text("".join(f"--{key}={value}\n" for key, value in _DECODING.items()))
+    (folder / "conf" / "model.conf").write_text(
+        "".join(f"--{key}={value}\n" for key, value in {**search, **_DECODING}.items())
+    )
     (folder / "graph").mkdir()
     grammar = Grammar(language, state, names)
     to_transitions(to_phones(grammar.fst, grammar.tokens), Transitions.read(stock)).write(folder / "graph" / "HCLG.fst")
