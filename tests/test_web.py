@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from conftest import DAMHWA
+from conftest import DAMHWA, wait_for
 from damhwa.assistant.web.server import MAX_CONVERSATIONS, MAX_UPLOAD_BYTES
 from damhwa.audio import RATE
 
@@ -67,17 +67,17 @@ def events(calendar):
 def test_a_browser_with_a_wav_as_its_microphone_adds_finds_changes_and_deletes(server, browse, say, tmp_path):
     tomorrow, later = (date.today() + timedelta(days) for days in (1, 2))
     script = [
-        ("내일 동창회 일정 추가해 줘.", "몇 시로", []),
-        ("오후 3시로 해 줘.", "등록했어요", [("동창회", f"{tomorrow} 15:00")]),
-        ("내일 일정 알려 줄래?", "동창회가 있어요", [("동창회", f"{tomorrow} 15:00")]),
-        ("동창회 날짜를 모레로 변경해 줘.", "바꿀까요", [("동창회", f"{tomorrow} 15:00")]),
-        ("그래, 그렇게 해 줘.", "바꿨어요", [("동창회", f"{later} 15:00")]),
-        ("동창회 일정 삭제해 줘.", "삭제할까요", [("동창회", f"{later} 15:00")]),
-        ("그래, 그렇게 해 줘.", "삭제했어요", []),
+        ("내일 동창회 일정 추가해 줘.", "몇 시로"),
+        ("오후 3시로 해 줘.", "등록했어요"),
+        ("내일 일정 알려 줄래?", "동창회가 있어요"),
+        ("동창회 날짜를 모레로 변경해 줘.", "바꿀까요"),
+        ("그래, 그렇게 해 줘.", "바꿨어요"),
+        ("동창회 일정 삭제해 줘.", "삭제할까요"),
+        ("그래, 그렇게 해 줘.", "삭제했어요"),
     ]
     soundfile.write(
         wav := tmp_path / "microphone.wav",
-        np.concatenate([np.r_[np.zeros(2 * RATE), say(text)] for text, *_ in script] + [np.zeros(RATE)]),
+        np.concatenate([np.r_[np.zeros(2 * RATE), say(text)] for text, _ in script] + [np.zeros(RATE)]),
         RATE,
     )
     page = browse(
@@ -85,11 +85,21 @@ def test_a_browser_with_a_wav_as_its_microphone_adds_finds_changes_and_deletes(s
         "--use-fake-ui-for-media-stream",
         f"--use-file-for-fake-audio-capture={wav}%noloop",
     )
+    # The recording plays on whatever the test is doing, so the test only watches, and judges afterwards.
+    partials, states = [], [[]]
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: partials.append(json.loads(frame))))
     page.click("#microphone")
-    expect(page.locator("#status")).to_contain_text("내일")
-    for number, (_, reply, expected) in enumerate(script):
-        expect(page.locator(".turn.system").nth(number)).to_contain_text(reply)
-        assert events(server[1]) == expected
+
+    def is_finished():
+        has_all_replies = page.locator(".turn.system").count() >= len(script)
+        if (state := events(server[1])) != states[-1]:
+            states.append(state)
+        return has_all_replies
+
+    wait_for(is_finished)
+    expect(page.locator(".turn.system")).to_contain_text([reply for _, reply in script])
+    assert states == [[], [("동창회", f"{tomorrow} 15:00")], [("동창회", f"{later} 15:00")], []]
+    assert any(message["type"] == "partial" and message["text"] for message in partials)
     page.locator(".turn.user").nth(1).click()
     expect(page.locator(".lists .winner mark[data-type=time]").last).to_have_text("오후 3시")
     expect(page.locator("#explanation")).to_contain_text("In answer to: 몇 시로 잡을까요?")
