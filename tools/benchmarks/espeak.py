@@ -27,7 +27,7 @@ VARIANTS = "edward2 edward klatt klatt2 klatt3 klatt4 klatt6 adam benjamin caleb
 OPTIONS = {
     "voice": ["ko", *(f"ko+{variant}" for variant in VARIANTS.split())],
     "spelling": list(SPELLINGS),
-    "rate": [130, 150, 170, 200, 230, 260],
+    "rate": [170, 200, 230, 260],
     "pitch": [30, 50, 70, 90],
 }
 
