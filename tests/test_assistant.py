@@ -196,3 +196,55 @@ def test_an_event_that_changes_while_it_asks_for_the_new_time_is_left_alone(busy
     busy.path.write_text(busy.path.read_text("utf-8").replace("SUMMARY:면접", "SUMMARY:최종 면접"), "utf-8")
     assert "다른 프로그램" in busy("오후 5시", "응")
     assert "02 15:00 최종 면접" in busy.entries
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("회의 빼고 내일 일정 다 지워 줘", [BUSY[0], BUSY[2]]),
+        ("내일 일정 면접만 남기고 다 지워 줘", BUSY[1:]),
+        ("내일이랑 금요일 일정 다 지워 줘", []),
+    ],
+)
+def test_exceptions_and_several_days(busy, text, left):
+    busy("수요일 저녁 7시에 회식 잡아 줘", text, "응")
+    assert busy.entries == sorted([*left, "03 19:00 회식"])
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("금요일 밤 12시에 알람 맞춰 줘", ["06"]),
+        ("매주 금요일 밤 12시에 알람 맞춰 줘", ["06", "13"]),
+        ("매달 3일 밤 12시에 알람 맞춰 줘", ["04"]),
+        ("매일 밤 12시에 알람 맞춰 줘", ["02", "03"]),
+    ],
+)
+def test_midnight_ends_the_day_that_is_named(talk, text, days):
+    assert "새벽 0시" in talk(text)
+    assert talk.entries[:2] == [f"{day} 00:00 알람" for day in days]
+
+
+def test_an_event_moves_on_to_midnight_and_is_found_there(talk):
+    talk("금요일 밤 11시에 회의 잡아 줘", "회의를 밤 12시로 바꿔 줘", "응")
+    assert talk.entries == ["06 00:00 회의"]
+    assert "회의가 있어요" in talk("금요일 밤 12시에 일정 있어?")
+
+
+def test_a_new_day_hour_and_place_together(busy):
+    busy("면접을 목요일 오후 4시 강남역으로 바꿔 줘", "응")
+    assert "04 16:00 면접 강남역" in busy.entries
+
+
+def test_a_title_is_no_undo(busy):
+    assert "등록" in busy("목요일 오후 3시에 서버 복구 회의 잡아 줘")
+
+
+def test_an_undo_that_cannot_be_written_can_be_tried_again(busy):
+    busy("면접 삭제해 줘", "응", "되돌려 줘")
+    good = busy.path.read_bytes()
+    busy.path.write_bytes(good[:100])
+    assert "쓸 수 없어서" in busy("응")
+    busy.path.write_bytes(good)
+    busy("되돌려 줘", "응")
+    assert busy.entries == BUSY

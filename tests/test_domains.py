@@ -125,3 +125,17 @@ def test_built_in_domains_check_clean(name):
 def test_a_new_domain_replaces_nothing(lights):
     with pytest.raises(UsageError, match="not empty"):
         new_domain(lights)
+
+
+def test_a_second_value_differs_from_the_first(lights):
+    (lights / "phrasings" / "more.txt").write_text("## switch: request light-on\n{room} 말고 {room2} *50\n", "utf-8")
+    pairs = [turn.entities for turn in generate(load_domain(lights), 400, 0) if " 말고 " in turn.text]
+    assert len(pairs) > 20
+    assert all(first.text != second.text for first, second in pairs)
+
+
+@pytest.mark.parametrize(("right", "typo"), [("asks: room", "asks: rooom"), ("new_task: [task", "new_task: [tsak")])
+def test_typos_in_flows_are_mistakes(lights, right, typo):
+    (flows := lights / "flows.yaml").write_text(flows.read_text("utf-8").replace(right, typo), "utf-8")
+    with pytest.raises(DomainError, match=r"flows.yaml:\d+: .*(rooom|tsak)"):
+        load_domain(lights)

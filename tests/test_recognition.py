@@ -1,7 +1,9 @@
 import hashlib
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -143,3 +145,12 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
     (folder / "model.json").write_text('{"format": 99}')
     with pytest.raises(ModelError, match="format 99"):
         Pipeline.load(folder)
+
+
+def test_threads_that_share_a_new_pipeline_get_the_same_results(pipeline, clip):
+    files = [
+        clip(text) for text in (REQUEST, "경제 성장률이 예상보다 높게 나타났습니다.", "내일 아침 7시에 깨워 줘.")
+    ] * 2
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(partial(Pipeline.load().transcribe, now=NOW), files))
+    assert together == [pipeline.transcribe(file, now=NOW) for file in files]

@@ -16,7 +16,8 @@ from damhwa.dialogue import Entity, Hypothesis, Turn
 from damhwa.evaluation.charts import BOTTOM, TOP, line_chart
 from damhwa.evaluation.errors import count_errors, fewest
 from damhwa.evaluation.metrics import Metrics, measure
-from damhwa.evaluation.report import confusions, marked, weight_tables, write_report
+from damhwa.evaluation.mistakes import confusions, marked
+from damhwa.evaluation.report import weight_tables, write_report
 from damhwa.evaluation.trials import FIRST, ORACLE, STOCK, Attempt, Trial
 from damhwa.model import Settings
 from damhwa.rerank.choice import RERANKERS, PoolWeights

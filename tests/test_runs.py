@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -76,6 +77,33 @@ def test_a_run_that_is_killed_and_loses_a_worker_ends_the_same(unbroken, tmp_pat
         wait_for(lambda: clips(tmp_path) == clips(unbroken[0]))
         process.send_signal(signal.SIGKILL)
     damhwa(*call[3:])
+    assert metrics(tmp_path) == metrics(unbroken[0])
+
+
+def test_a_run_goes_on_after_a_full_disk_and_ctrl_c(unbroken, tmp_path):
+    resource = pytest.importorskip("resource")
+    shutil.copytree(unbroken[0], tmp_path, dirs_exist_ok=True)
+    lists = tmp_path / "work" / "lists.jsonl"
+    whole = lists.read_bytes()
+    lists.unlink()
+    call = ["experiment", *SIZES, "--jobs", "2", "--out", tmp_path]
+
+    # A limit on a file's size fails a write halfway, as a full disk does.
+    room = (len(whole) // 2,) * 2
+    failed = damhwa(*call, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
+    assert "File too large" in failed.stderr
+    assert lists.stat().st_size == room[0]
+    assert not (tmp_path / "metrics.json").exists()
+
+    (trials := tmp_path / "work" / "trials.jsonl").unlink()
+    with subprocess.Popen([*DAMHWA, *call], stderr=subprocess.PIPE, start_new_session=True) as process:
+        wait_for(trials.exists)
+        os.killpg(process.pid, signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+
+    damhwa(*call)
+    assert sorted(lists.read_bytes().splitlines()) == sorted(whole.splitlines())
     assert metrics(tmp_path) == metrics(unbroken[0])
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from damhwa import Entity, Hypothesis, Names, Turn, read_turns, write_turns
 from damhwa.errors import InputError
 from damhwa.journal import Journal
+from damhwa.packed import Packed
 
 CLEAN = "id,speaker,text,now\n1,user,내일 회의,2027-03-02T15:30\n"
 TURN = Turn(id="1", text="내일 회의", now=datetime(2027, 3, 2, 15, 30))
@@ -110,6 +111,7 @@ def test_a_journal_drops_only_its_torn_line(tmp_path):
         ("n.txt", "# 내 사람들\n표은솔\n\nplace: 솔샘역\n"),
         ("n.csv", "이름;종류\r\n표은솔;사람\r\n솔샘역;장소\r\n"),
         ("n.csv", "표은솔,사람\n솔샘역,장소\n"),
+        ("n.csv", "솔샘역,place\n표은솔\n"),
         ("n.csv", "Person,Place\n표은솔,솔샘역\n"),
         ("n.csv", "First Name,Last Name,Location\n은솔,표,솔샘역\n"),
     ],
@@ -146,3 +148,15 @@ def test_vcards_from_phones(tmp_path):
         "utf-8",
     )
     assert Names.read(path).words == {"person": ["박서준", "서준", "이모"]}
+
+
+def test_plain_tsv_keeps_its_quotes(tmp_path):
+    (path := tmp_path / "t.tsv").write_text('id\ttext\n1\t"가자"라고 했다\n2\t네\n', "utf-8")
+    assert [turn.text for turn in read_turns(path)] == ['"가자"라고 했다', "네"]
+
+
+@given(st.lists(st.integers(), max_size=20), st.integers(1, 7))
+def test_a_packed_list_is_the_same_list(items, block_size):
+    packed = Packed(iter(items), block_size)
+    assert list(packed) == items == [packed[at] for at in range(-len(items), 0)]
+    assert len(packed) == len(items)

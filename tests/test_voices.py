@@ -66,9 +66,9 @@ def test_only_missing_clips_are_spoken(tmp_path):
         [VoiceChoice("command", ESPEAK, ("a", "b"))],
         [Turn("1", text="내일"), Turn("2", text="모레", split="test")],
     )
-    first = speak(turns, voices, tmp_path / "audio", Workers(1))
+    first = list(speak(turns, voices, tmp_path / "audio", Workers(1)))
     made = first[0].audio.stat().st_mtime_ns
-    second = speak([turns[0], Turn("2", text="글피")], voices, tmp_path / "audio", Workers(1))
+    second = list(speak([turns[0], Turn("2", text="글피")], voices, tmp_path / "audio", Workers(1)))
     assert [turn.voice for turn in first] == ["command:a", "command:b"]
     assert second[0].audio.stat().st_mtime_ns == made
     assert len(list((tmp_path / "cache").rglob("*.flac"))) == 3

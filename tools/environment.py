@@ -31,6 +31,7 @@ def run(*command, **options):
 def system_packages(names):
     """Install Debian packages as root; otherwise print the line that does."""
     if not shutil.which("dpkg-query"):
+        print(f"Damhwa may need your system's versions of these Debian packages: {' '.join(names)}", file=sys.stderr)
         return
     query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}"]
     missing = [name for name in names if subprocess.run([*query, name], capture_output=True).stdout != b"installed"]

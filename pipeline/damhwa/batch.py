@@ -1,12 +1,13 @@
 """Many rows through the pipeline: on all cores, in order, and able to go on after a stop."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
 from importlib.metadata import version
+from itertools import compress, count
 from pathlib import Path
 from typing import Literal
 
@@ -115,7 +116,7 @@ class Batch:
     def _task(self, task: tuple[int, Sequence[Turn]]) -> _Results:
         return list(self.dialogue(task[1]))
 
-    def _finished(self, tasks: list[tuple[int, list[Turn]]], jobs: int, bar: Bar) -> Iterator[tuple[int, _Results]]:
+    def _finished(self, tasks: Iterable[tuple[int, list[Turn]]], jobs: int, bar: Bar) -> Iterator[tuple[int, _Results]]:
         if jobs > 1:
             shared = replace(self, recipe=self.recipe.shared_by(jobs)) if self.mode == "transcribe" else self
             yield from ((number, results) for (number, _), results in Workers(jobs).map(shared._task, tasks))
@@ -129,17 +130,17 @@ class Batch:
 
     def run(self, rows: Sequence[Turn], jobs: int | None = None, journal: Journal | None = None) -> Iterator[Turn]:
         """One result for each user row, or for each segment of a long recording, in the rows' order."""
-        groups = dialogues(rows)
+        groups, is_user = dialogues(rows), bytes(row.speaker == "user" for row in rows)
         settings = journal and digest(self.mode, self.recipe.digest, self.prompt, self.now)
         keys = [digest(settings, dialogue_digest([rows[at] for at in group])) for group in groups] if journal else []
         kept = {number for number, key in enumerate(keys) if journal and key in journal}
         if kept:
             log.info("Going on from an earlier run, which finished %d of %d", len(kept), len(groups))
-        tasks = [(number, [rows[at] for at in group]) for number, group in enumerate(groups) if number not in kept]
-        waiting = sum(row.speaker == "user" for _, own in tasks for row in own)
-        jobs = min(len(tasks), jobs or min(default_jobs(), waiting // _ROWS_A_WORKER[self.mode] + 1))
+        tasks = ((number, [rows[at] for at in group]) for number, group in enumerate(groups) if number not in kept)
+        waiting = sum(is_user[at] for number, group in enumerate(groups) if number not in kept for at in group)
+        jobs = min(len(groups) - len(kept), jobs or min(default_jobs(), waiting // _ROWS_A_WORKER[self.mode] + 1))
 
-        ready: dict[int, list[Turn]] = {at: [] for at, row in enumerate(rows) if row.speaker == "system"}
+        ready: dict[int, list[Turn]] = {}
 
         def take(number: int, results: _Results) -> None:
             for position, result in results:
@@ -150,16 +151,13 @@ class Batch:
                 number,
                 [(position, from_row(row, Path(), "")) for position, row in journal[keys[number]]] if journal else [],
             )
-        done = 0
         with progress(self.mode.capitalize(), waiting) as bar:
             finished = self._finished(tasks, jobs, bar)
-            while done < len(rows):
-                if done in ready:
-                    yield from ready.pop(done)
-                    done += 1
-                    continue
-                number, results = next(finished)
-                if journal and all(result.status != "error" for _, result in results):
-                    journal[keys[number]] = [(position, to_row(result)) for position, result in results]
-                take(number, results)
-                bar.advance(len({position for position, _ in results}))
+            for at in compress(count(), is_user):
+                while at not in ready:
+                    number, results = next(finished)
+                    if journal and all(result.status != "error" for _, result in results):
+                        journal[keys[number]] = [(position, to_row(result)) for position, result in results]
+                    take(number, results)
+                    bar.advance(len({position for position, _ in results}))
+                yield from ready.pop(at)

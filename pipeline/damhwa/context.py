@@ -1,8 +1,7 @@
 """What the dialogue so far says about the next turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from damhwa.dialogue import NO_CONCEPT, Entity, Hypothesis, SemanticForm, Turn, dialogues, field_of, task_of
 
@@ -69,10 +68,11 @@ class Context:
         return self.attempt.hypotheses or (Hypothesis(self.attempt.text),)
 
 
-def tagged_contexts(turns: Sequence[Turn]) -> list[Context]:
-    """The context before each turn of a tagged corpus."""
-    contexts = [Context()] * len(turns)
-    for positions in dialogues(turns):
-        for before, position in pairwise(positions):
-            contexts[position] = contexts[before].after(turns[before], asks_to_repeat=turns[before].is_marked("repeat"))
-    return contexts
+def in_context(turns: Sequence[Turn]) -> Iterator[tuple[Turn, Context]]:
+    """Each turn of a tagged corpus, with the context before it."""
+    lasts = {positions[-1] for positions in dialogues(turns)}
+    going_on: dict[object, Context] = {}
+    for position, turn in enumerate(turns):
+        yield turn, (context := going_on.pop((turn.origin, turn.dialogue), None) or Context())
+        if position not in lasts:
+            going_on[turn.origin, turn.dialogue] = context.after(turn, asks_to_repeat=turn.is_marked("repeat"))

@@ -8,7 +8,7 @@ import numpy as np
 
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio, blocks
-from damhwa.audio.speech import WHOLE_SECONDS, whole_or_cut
+from damhwa.audio.speech import WHOLE_SECONDS, Segment, whole_or_cut
 from damhwa.context import Context
 from damhwa.dialogue import Hypothesis, SemanticForm, Status, Turn
 from damhwa.engines import Clip
@@ -17,6 +17,7 @@ from damhwa.korean.text import compose, letters
 from damhwa.listener import Listener
 from damhwa.rerank.choice import Choice
 from damhwa.slu.values import with_values
+from damhwa.workers import ahead
 
 MAX_LETTERS, MAX_HYPOTHESES = 2000, 200
 # Below this confidence a result is `unsure`. Higher makes `ok` safer, and rarer.
@@ -129,6 +130,10 @@ class Conversation:
     def hear(self, clip: Clip, row: Turn | None = None) -> Turn:
         return self._result(*self.listener.hear(clip, self.context), row or Turn())
 
+    def _prepared(self, segment: Segment) -> tuple[Segment, Clip]:
+        self.listener.prepare(clip := Clip(segment.samples, is_trimmed=True))
+        return segment, clip
+
     def segments(self, audio: Audio, row: Turn | None = None, *, rate: int = RATE) -> Iterator[Turn]:
         """Add a recording: one turn if it is short, else one for each stretch of speech."""
         row = row or Turn()
@@ -139,11 +144,9 @@ class Conversation:
             yield self.hear(Clip(sound), replace(row, start=offset, end=end) if end > offset else row)
             return
         number = 0
-        for number, segment in enumerate(sound, 1):
+        for number, (segment, clip) in enumerate(ahead(self._prepared, sound, self.listener.engines.threads), 1):
             start, end = round(offset + segment.start, 3), round(offset + segment.end, 3)
-            yield self.hear(
-                Clip(segment.samples, is_trimmed=True), replace(row, id=f"{row.id}#{number}", start=start, end=end)
-            )
+            yield self.hear(clip, replace(row, id=f"{row.id}#{number}", start=start, end=end))
         if not number:
             yield self._result((), None, row)
 

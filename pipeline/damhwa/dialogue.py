@@ -1,7 +1,9 @@
 """What every other part passes around: turns, hypotheses and their meanings."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -121,9 +123,9 @@ class Turn:
         return replace(self, **cleared)
 
 
-def dialogues(turns: Sequence[Turn]) -> list[list[int]]:
+def dialogues(turns: Iterable[Turn]) -> list[Sequence[int]]:
     """The positions of each dialogue's turns. A turn that names no dialogue stands alone."""
-    groups: dict[object, list[int]] = {}
+    groups: dict[object, array[int]] = defaultdict(lambda: array("I"))
     for index, turn in enumerate(turns):
-        groups.setdefault(index if turn.dialogue is None else (turn.origin, turn.dialogue), []).append(index)
+        groups[index if turn.dialogue is None else (turn.origin, turn.dialogue)].append(index)
     return list(groups.values())

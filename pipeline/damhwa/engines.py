@@ -1,6 +1,7 @@
 """The recognizers behind `--engine`, each loaded when it is first needed."""
 
 import logging
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -67,7 +68,8 @@ def fetch_models(engine: str) -> dict[str, str]:
 
 class Engines:
     def __init__(self, model: Model, names: Names, threads: int) -> None:
-        self._model, self._names, self._threads = model, names, threads
+        self._model, self._names, self.threads = model, names, threads
+        self._loading = threading.Lock()
         self._loaded: dict[str, Recognizer] = {}
         self.missing: dict[str, str] = {}
         """Why each engine that could not be loaded could not."""
@@ -76,7 +78,7 @@ class Engines:
         if name == "whisper":
             from damhwa.asr.whisper.engine import Whisper
 
-            return Whisper(self._model.settings.whisper_prompt, self._threads)
+            return Whisper(self._model.settings.whisper_prompt, self.threads)
         from damhwa.asr.vosk.engine import StockVosk, TunedVosk
         from damhwa.asr.vosk.folder import QUICK, THOROUGH
 
@@ -88,9 +90,10 @@ class Engines:
     def get(self, name: str) -> Recognizer:
         if name in self.missing:
             raise ModelError(self.missing[name])
-        if name not in self._loaded:
-            self._loaded[name] = self._load(name)
-        return self._loaded[name]
+        with self._loading:
+            if name not in self._loaded:
+                self._loaded[name] = self._load(name)
+            return self._loaded[name]
 
     def has(self, name: str) -> bool:
         """For `auto`: an engine that cannot be had is reported once, and the other does its work."""

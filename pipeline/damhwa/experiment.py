@@ -26,7 +26,8 @@ from damhwa.evaluation.metrics import Metrics, measure
 from damhwa.evaluation.report import write_report
 from damhwa.evaluation.trials import Trials
 from damhwa.journal import Journal
-from damhwa.model import Model, model_digest
+from damhwa.model import model_digest, read_settings
+from damhwa.packed import Packed
 from damhwa.storage import digest, file_digest, write_json
 from damhwa.training.decoding import WHISPER_TURNS, Decoding
 from damhwa.training.fitting import Training
@@ -39,7 +40,7 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 _SETTINGS_FILE, _LOCK_FILE = "run.json", ".lock"
 _VARIED = Acoustics(VARIED)
-_LIBRARIES = ("damhwa", "vosk", "kiwipiepy", "scikit-learn", "python-crfsuite", "ctranslate2", "onnxruntime", "numpy")
+_LIBRARIES = ("damhwa", "vosk", "kiwipiepy", "scikit-learn", "python-crfsuite", "onnxruntime", "numpy")
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,8 @@ def evaluate(
     write_report(
         folder / "report.html",
         metrics,
-        [trial for own in results for trial in own],
-        Model.load(trials.recipe.model).settings,
+        Packed(trial for own in results for trial in own),
+        read_settings(trials.recipe.model),
     )
     return metrics
 
@@ -131,17 +132,10 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
     vosk_folder()  # before hours of speaking, not after
     with claimed(folder, {"domain": domain.tags.name} | asdict(plan), redo=redo):
         log.info("Generating %d training and %d test pairs", plan.train, plan.test)
-        turns = speak(
-            list(generate(domain, plan.train, plan.test, plan.seed)),
-            plan.voices,
-            folder / "audio",
-            workers,
-            plan.rates,
-            plan.seed,
-        )
-        turns = Decoding(domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed).run(
-            turns, workers
-        )
+        turns: Sequence[Turn] = Packed(generate(domain, plan.train, plan.test, plan.seed))
+        turns = Packed(speak(turns, plan.voices, folder / "audio", workers, plan.rates, plan.seed))
+        decoding = Decoding(domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed)
+        turns = Packed(decoding.run(turns, workers))
         write_turns(folder / "corpus.jsonl", turns)
 
         model, trained = folder / "model", Journal(folder / "work" / "models.jsonl")

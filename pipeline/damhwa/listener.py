@@ -79,16 +79,23 @@ class Listener:
                 self._recognize(name, clip, Steering(state))
         self.choose([Hypothesis("내일 세 시")], Context())
 
+    def _first_engine(self, clip: Clip) -> str:
+        if self.engine != "auto":
+            return self.engine
+        has_vosk = not (clip.is_narrowband and self.engines.has(WHISPER)) and self.engines.has(VOSK)
+        return VOSK if has_vosk or not self.engines.has(WHISPER) else WHISPER
+
+    def prepare(self, clip: Clip) -> None:
+        """Do now what needs no context: Vosk's list for a turn that follows no question."""
+        if self._first_engine(clip) == VOSK:
+            self._recognize(VOSK, clip, Steering())
+
     def hear(self, clip: Clip, context: Context) -> tuple[list[Hypothesis], Choice | None]:
         """The lists that the engine setting calls for, and the choice from them."""
         steering, engines = self.steering(context), self.engines
         if clip.speech is None:
             return [], None
-        if self.engine == "auto":
-            has_vosk = not (clip.is_narrowband and engines.has(WHISPER)) and engines.has(VOSK)
-            first = VOSK if has_vosk or not engines.has(WHISPER) else WHISPER
-        else:
-            first = self.engine
+        first = self._first_engine(clip)
         heard = self._recognize(first, clip, steering)
         choice = self.choose(heard, context)
         if first != VOSK:

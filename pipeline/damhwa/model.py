@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -54,12 +55,17 @@ class Model:
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "Model":
         folder = _model_folder(folder)
-        try:
-            settings = read_settings(folder)
-            with np.load(folder / _UNDERSTANDING) as arrays:
-                return cls(folder, settings, _describer(arrays, settings.kinds))
-        except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-            raise ModelError(f"{folder} is not a Damhwa model, or is damaged: {error}") from error
+        settings = read_settings(folder)
+        with _reading(folder), np.load(folder / _UNDERSTANDING) as arrays:
+            return cls(folder, settings, _describer(arrays, settings.kinds))
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        raise ModelError(f"{folder} is not a Damhwa model, or is damaged: {error}") from error
 
 
 def _model_folder(named: str | Path | None) -> Path:
@@ -75,15 +81,16 @@ def model_digest(folder: str | Path | None) -> str:
     return file_digest(_model_folder(folder) / _INDEX)
 
 
-def read_settings(folder: Path) -> Settings:
-    index = json.loads((folder / _INDEX).read_bytes())
-    if index["format"] != FORMAT:
-        raise ModelError(f"{folder} has model format {index['format']}; this release reads format {FORMAT}")
-    for name in (_UNDERSTANDING, LANGUAGE_FILE):
-        if file_digest(folder / name) != index["files"][name]:
-            raise ValueError(f"{name} is not the file that was trained")
-    values = index["settings"]
-    return Settings(**values | {"pools": {kind: PoolWeights(**weights) for kind, weights in values["pools"].items()}})
+def read_settings(named: str | Path | None) -> Settings:
+    with _reading(folder := _model_folder(named)):
+        index = json.loads((folder / _INDEX).read_bytes())
+        if index["format"] != FORMAT:
+            raise ModelError(f"{folder} has model format {index['format']}; this release reads format {FORMAT}")
+        for name in (_UNDERSTANDING, LANGUAGE_FILE):
+            if file_digest(folder / name) != index["files"][name]:
+                raise ValueError(f"{name} is not the file that was trained")
+        pools = {kind: PoolWeights(**weights) for kind, weights in index["settings"]["pools"].items()}
+        return Settings(**index["settings"] | {"pools": pools})
 
 
 def _describer(arrays: Mapping[str, np.ndarray], kinds: Mapping[str, str]) -> Describer:

@@ -18,6 +18,7 @@ _TYPES = {
     **dict.fromkeys(("place", "places", "location", "장소"), "place"),
     **dict.fromkeys(("content", "event", "events", "일정", "내용", "행사"), "content"),
 }
+_TYPED = r"(.+?)[,;\t] *(\w+) *"
 _NAME_COLUMNS = ("name", "text", "full_name", "display_name", "이름", "성명")
 _SURNAME_COLUMNS = ("last_name", "family_name", "성")
 _GIVEN_COLUMNS = ("first_name", "given_name")
@@ -64,10 +65,10 @@ class Names:
         columns = [*_NAME_COLUMNS, *_SURNAME_COLUMNS, *_GIVEN_COLUMNS, *_TYPE_COLUMNS, *known]
         if re.search(r"^BEGIN:VCARD", text, re.IGNORECASE | re.MULTILINE):
             found = _from_vcards(path, text)
-        elif (pairs := re.findall(r"(?m)^(.+?)[,;\t] *(\w+) *$", text)) and all(
+        elif (pairs := re.findall(f"(?m)^{_TYPED}$", text)) and all(
             column_name(kind) in known and column_name(name) not in columns for name, kind in pairs
         ):
-            found = ((known[column_name(kind)], name.strip(' "')) for name, kind in pairs)  # name,type without a header
+            found = _from_lines(path, re.sub(f"(?m)^{_TYPED}$", r"\2: \1", text), known)  # name,type without a header
         elif path.suffix.lower() in (".csv", ".tsv") and (find_header(text, columns) or re.search("[,;\t]", text)):
             found = _from_rows(path, table(path, text, columns), known)
         else:
@@ -103,9 +104,10 @@ def _from_rows(
             next((row[column] for column in columns if column in row), "")
             for columns in (_NAME_COLUMNS, _SURNAME_COLUMNS, _GIVEN_COLUMNS, _TYPE_COLUMNS)
         )
-        name = name or given
-        if name:
-            full = name if len(name) > 2 and surname in name else surname + name
+        # Korean exports put a given name under 이름, beside 성.
+        is_whole = (len(name) > 2 and surname in name) or (given and name in (surname + given, f"{given} {surname}"))
+        if name or given:
+            full = name if is_whole else surname + (name or given)
             yield _type(kind, known, f"{path}, line {line}") if kind else "person", full
         yield from ((known[column], cell) for column, cell in row.items() if column in known)
 

@@ -21,7 +21,7 @@ NamesLike = Names | Mapping[str, Iterable[str]] | str | Path
 
 
 class Pipeline(Listener):
-    """Each call stands alone; `conversation` keeps a history. Use one pipeline from one thread at a time."""
+    """Each call stands alone; `conversation` keeps a history. Threads may share a pipeline, but not a conversation."""
 
     @classmethod
     def load(

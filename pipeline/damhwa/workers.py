@@ -7,9 +7,10 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import psutil
@@ -32,6 +33,21 @@ def cores() -> int:
 def default_jobs() -> int:
     """As many workers as both the cores and the free memory allow."""
     return max(1, min(cores(), int(psutil.virtual_memory().available // _BYTES_A_WORKER)))
+
+
+def ahead(function: Callable[[_Task], _Result], tasks: Iterable[_Task], threads: int) -> Iterator[_Result]:
+    """Like `map`, with the next few results under way on other threads."""
+    coming: deque[Future[_Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for task in tasks:
+                coming.append(pool.submit(function, task))
+                if len(coming) >= 2 * threads - 1:
+                    yield coming.popleft().result()
+        except DamhwaError:  # what came before the damage in a recording still counts
+            yield from (future.result() for future in coming)
+            raise
+        yield from (future.result() for future in coming)
 
 
 def _start_worker() -> None:
@@ -63,19 +79,21 @@ class Workers:
             raise DamhwaError(f"no Dask scheduler answers at {self.scheduler}: {error}") from None
 
     def map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[tuple[_Task, _Result]]:
-        """Each task with its result, as they finish. The tasks of a worker that dies are given to another."""
-        waiting = deque((task, 0) for task in tasks)
-        jobs = min(self.jobs or default_jobs(), len(waiting))
-        if jobs <= 1 and not self.scheduler:
-            yield from ((task, function(task)) for task, _ in waiting)
+        """Each task with its result, as they finish. A worker that dies loses no task, and few are held at a time."""
+        fresh = iter(tasks)
+        waiting = deque((task, 0) for task in islice(fresh, self.jobs or default_jobs()))
+        if (jobs := len(waiting)) <= 1 and not self.scheduler:
+            yield from ((task, function(task)) for task in chain((task for task, _ in waiting), fresh))
             return
+        in_flight = _DASK_TASKS_IN_FLIGHT if self.scheduler else 2 * jobs
         while waiting:
             pool = self._open(jobs)
             executor: Executor = pool.get_executor(pure=False) if self.scheduler else pool
             running: dict[Future[_Result], tuple[_Task, int]] = {}
             try:
                 while waiting or running:
-                    while waiting and len(running) < (_DASK_TASKS_IN_FLIGHT if self.scheduler else jobs + 1):
+                    waiting.extend((task, 0) for task in islice(fresh, max(0, 2 * in_flight - len(waiting))))
+                    while waiting and len(running) < in_flight:
                         future = executor.submit(function, waiting[0][0])
                         running[future] = waiting.popleft()
                     for future in wait(running, return_when=FIRST_COMPLETED).done:

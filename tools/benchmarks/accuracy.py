@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from damhwa import Pipeline, Turn, read_turns
-from damhwa.asr.whisper.convert import whisper_folder
 from damhwa.batch import Batch, Recipe
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
@@ -18,6 +17,7 @@ from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice
 from data import blind, human, rates, users
+from peer_model import faster_whisper_folder
 from peers import faster_whisper
 
 MASSIVE_TASKS = {
@@ -68,7 +68,7 @@ def shuffled(arguments, dialogues, scratch):
 
 
 def people(arguments, dialogues, scratch):
-    peer = faster_whisper(whisper_folder(korean_only=False)) if arguments.peer else None
+    peer = faster_whisper(faster_whisper_folder()) if arguments.peer else None
     for condition in arguments.conditions:
         turns = human(arguments.data, condition, scratch)
         results = transcribe(turns)

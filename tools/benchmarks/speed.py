@@ -17,7 +17,6 @@ import psutil
 from websockets.sync.client import connect
 
 from damhwa import Hypothesis, Pipeline, Turn, read_turns, write_turns
-from damhwa.asr.whisper.convert import whisper_folder
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
 from damhwa.dialogue import dialogues
@@ -25,6 +24,7 @@ from damhwa.downloads import vosk_folder
 from damhwa.korean.morphemes import analyse
 from damhwa.tts.clips import write_clip
 from data import blind, rates, users
+from peer_model import faster_whisper_folder
 from peers import PEERS
 
 DAMHWA = [sys.executable, "-m", "damhwa"]
@@ -32,7 +32,7 @@ PEER_OF = {"vosk": "vosk", "auto": "whisper"}
 
 
 def peer_folder(engine):
-    return vosk_folder() if engine == "vosk" else whisper_folder(korean_only=False)
+    return vosk_folder() if engine == "vosk" else faster_whisper_folder()
 
 
 def peer_command(engine, *files):

@@ -38,6 +38,11 @@ class Entry:
     """Where the rule puts it, as the file writes it; None unless it is one of several."""
 
 
+def as_list(value: Any) -> list[Any]:
+    """icalendar gives a list only for a property that appears several times."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def _text(event: Event, name: str) -> str:
     value = event.get(name, "")
     return " ".join(compose(str(value[0] if isinstance(value, list) else value)).split())
@@ -125,10 +130,7 @@ class Agenda:
         """The calendar's titles, places and people, as personal words."""
         words: dict[str, list[str]] = {"content": [], "place": [], "person": []}
         for event in self.calendar.events[-_MOST_NAMES:]:
-            attendees = event.get("ATTENDEE", [])
-            words["person"] += [
-                str(each.params.get("CN", "")) for each in (attendees if isinstance(attendees, list) else [attendees])
-            ]
+            words["person"] += [str(each.params.get("CN", "")) for each in as_list(event.get("ATTENDEE"))]
             for kind, text in zip(words, _words(event), strict=True):
                 words[kind].append(re.sub(r"\s*(약속|일정|알람)$", "", text))
         return Names(

@@ -124,4 +124,4 @@ class CalendarFile:
             for _ in range(_TRIES):
                 with suppress(_OvertakenError):
                     return self._write(edits)
-        raise ConflictError("another program keeps writing the calendar")
+        raise TimeoutError("another program keeps writing the calendar")

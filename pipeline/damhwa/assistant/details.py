@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 
 from dateutil.rrule import rrulestr
 from rapidfuzz import fuzz
@@ -12,10 +13,11 @@ from damhwa.assistant.agenda import Entry
 from damhwa.dialogue import Entity, Turn, field_of
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters
-from damhwa.korean.when import falls_on_next_day, resolve_date, resolve_time
+from damhwa.korean.when import WEEKDAY_CODES, falls_on_next_day, resolve_date, resolve_time
 
 _SOUNDS_LIKE = 80  # percent of a word's sounds that must be found in the entry
 _DAY = timedelta(days=1)
+_EXCEPT = re.compile(r"(\w+?)(?: ?(?:일정|약속|알람))?[은는만을를]? ?(?:빼고|빼놓고|남기고|남겨|제외|놔두고)")
 
 
 def _times(value: str) -> list[time]:
@@ -33,17 +35,51 @@ def _falls_under(entry: Entry, rule: str) -> bool:
     )
 
 
+def _stretch(words: str, first: date, last: date) -> Entity:
+    return Entity("date", words, value=f"{first}/{last}")
+
+
+def _a_day_later(rule: str) -> str | None:
+    """The rule for the days after its own; None where no simple one says that, as for "the 30th"."""
+    later = dict(pairwise([*WEEKDAY_CODES, WEEKDAY_CODES[0]])) | {str(day): str(day + 1) for day in range(1, 28)}
+    if not (days := re.search(r"BY(?:MONTH)?DAY=([^;]+)", rule)):
+        return rule
+    moved = [(later | {"-1": "1"}).get(day, "") for day in days[1].split(",")]
+    return rule[: days.start(1)] + ",".join(moved) + rule[days.end(1) :] if all(moved) else None
+
+
 @dataclass
 class Details:
     """By entity type; a later value replaces an earlier one."""
 
     entities: dict[str, Entity] = field(default_factory=dict)
+    spared: list["Details"] = field(default_factory=list)
+    """What is not meant, as in 회의 빼고."""
 
     @classmethod
     def of(cls, entities: Iterable[Entity]) -> "Details":
         details = cls()
         details.update(entities)
         return details
+
+    @classmethod
+    def sought(cls, turn: Turn) -> "Details":
+        """For finding entries, where a turn may name several days, and exceptions."""
+        text, entities, spared = turn.text or "", list(turn.entities or ()), []
+        for match in _EXCEPT.finditer(text):
+            named = [entity for entity in entities if match.start() < (entity.end or 0) <= match.end()]
+            spared.append(cls.of(named or [Entity("content", match[1])]))
+            entities = [entity for entity in entities if entity not in named]
+        details = cls.of(entities)
+        dates = [
+            (entity.text, days) for entity in entities if entity.type == "date" and (days := cls.of([entity]).days)
+        ]
+        stretches = sorted(days for _, days in dates)
+        if len(dates) > 1 and all(before[1] < after[0] for before, after in pairwise(stretches)):
+            details.update([_stretch(", ".join(words for words, _ in dates), stretches[0][0], stretches[-1][1])])
+            gaps = [(before[1] + _DAY, after[0] - _DAY) for before, after in pairwise(stretches)]
+            spared += [cls.of([_stretch("", first, last)]) for first, last in gaps if first <= last]
+        return cls(details.entities, spared)
 
     def __bool__(self) -> bool:
         return bool(self.entities)
@@ -58,8 +94,14 @@ class Details:
         return (self.entities[kind].value or "") if kind in self.entities else ""
 
     @property
+    def is_after_midnight(self) -> bool:
+        """금요일 밤 12시 is on Saturday."""
+        return self.has_hour and falls_on_next_day(self.word("time"))
+
+    @property
     def rule(self) -> str:
-        return self.value("date") if self.value("date").startswith("FREQ") else ""
+        rule = self.value("date") if self.value("date").startswith("FREQ") else ""
+        return (self.is_after_midnight and _a_day_later(rule)) or rule
 
     @property
     def days(self) -> tuple[date, date] | None:
@@ -67,7 +109,8 @@ class Details:
         value = (
             "" if self.rule else self.value("date") or (self.entities["time"].date if "time" in self.entities else "")
         )
-        parts = [date.fromisoformat(part) for part in value.split("/")] if value else []
+        shift = _DAY * (bool(self.word("date")) and self.is_after_midnight)
+        parts = [date.fromisoformat(part) + shift for part in value.split("/")] if value else []
         return (parts[0], parts[-1]) if parts else None
 
     @property
@@ -107,7 +150,7 @@ class Details:
 
     def timed(self, day: date, length: timedelta) -> tuple[datetime, datetime]:
         first, *last = _times(self.value("time"))
-        start = datetime.combine(day + _DAY * (falls_on_next_day(self.word("time")) and bool(self.word("date"))), first)
+        start = datetime.combine(day, first)
         return start, start + (datetime.combine(start, last[0]) - start) % _DAY if last else start + length
 
     def first_day(self, now: datetime) -> date:
@@ -135,6 +178,8 @@ class Details:
         return moved
 
     def fits(self, entry: Entry) -> bool:
+        if any(each.fits(entry) for each in self.spared):
+            return False
         if (days := self.days) and not (
             entry.start.date() <= days[1] and max(entry.start, entry.end - timedelta.resolution).date() >= days[0]
         ):
@@ -162,14 +207,12 @@ def old_and_new(turn: Turn) -> tuple[Details, Details]:
     text, entities = turn.text or "", list(turn.entities or ())
     new: list[Entity] = []
     for entity in reversed(entities):
-        joins_new_time = (
+        joins_new = (
             new
-            and (entity.type, new[0].type) == ("date", "time")
+            and (entity.type, new[0].type) in (("date", "time"), ("date", "place"), ("time", "place"))
             and text[entity.end : new[0].start].strip() in ("", "날", "의")
         )
-        if joins_new_time or re.match(
-            r"(날|이|님| 씨|쯤)? ?(으로|로|이?랑 (가|만나|하)는 (걸|것으)로)", text[entity.end :]
-        ):
+        if joins_new or re.match(r"(날|이|님| 씨|쯤)? ?(으로|로|이?랑 (가|만나|하)는 (걸|것으)로)", text[entity.end :]):
             new.insert(0, entity)
     # 회의는 금요일에 할게
     if not new and len(entities) > 1 and entities[-1].type == field_of(turn.concept or "") != "content":

@@ -8,7 +8,7 @@ from typing import Any
 
 from icalendar import Alarm, Event, vRecur
 
-from damhwa.assistant.agenda import ALARM_MARK, Agenda, Entry
+from damhwa.assistant.agenda import ALARM_MARK, Agenda, Entry, as_list
 from damhwa.assistant.calendar_file import Edit, serialize
 
 Edits = dict[str, Edit]
@@ -19,10 +19,6 @@ def _set(event: Event, name: str, value: object) -> None:
     event.pop(name, None)
     if value:
         event.add(name, value)
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _stamp(event: Event) -> None:
@@ -89,7 +85,7 @@ def _place(event: Event, agenda: Agenda) -> datetime:
 
 
 def _pop_dates(event: Event, name: str) -> list[Any]:
-    return [each.dt for dates in _as_list(event.pop(name, None)) for each in dates.dts]
+    return [each.dt for dates in as_list(event.pop(name, None)) for each in dates.dts]
 
 
 def _like_start(moment: date, master: Event) -> date:
@@ -104,7 +100,7 @@ def _end_before(moment: date, events: list[Event], master: Event, agenda: Agenda
     if agenda.local(master["DTSTART"].dt) >= agenda.local(moment):
         return []
     last = _like_start(moment, master) - (timedelta(seconds=1) if isinstance(moment, datetime) else timedelta(days=1))
-    for rule in _as_list(master.get("RRULE")):
+    for rule in as_list(master.get("RRULE")):
         rule.pop("COUNT", None)
         rule["UNTIL"] = [last.astimezone(UTC) if isinstance(last, datetime) and last.tzinfo else last]
     for extra in _pop_dates(master, "RDATE"):
@@ -142,7 +138,7 @@ def _shift_series(events: Sequence[Event], master: Event, shift: timedelta) -> N
     for name in ("EXDATE", "RDATE"):
         for moment in _pop_dates(master, name):
             master.add(name, [(moment[0] + shift, moment[1])] if isinstance(moment, tuple) else moment + shift)
-    for rule in _as_list(master.get("RRULE")):
+    for rule in as_list(master.get("RRULE")):
         if "UNTIL" in rule and isinstance(rule["UNTIL"][0], datetime):
             rule["UNTIL"] = [rule["UNTIL"][0] + shift]
 

@@ -84,7 +84,7 @@ class Finder:
         """The entry that the user means, or several if they ask for all; and whether they were named by their days."""
         task, wants_all = task_of(turn.concept or ""), may_be_many and says(turn, _ALL)
         is_pointed = not details and (not wants_all or not says(turn, "일정|알람|스케줄|달력") or says(turn, POINTER))
-        focused = self.in_focus(task) if is_pointed else []
+        focused = list(filter(details.fits, self.in_focus(task))) if is_pointed else []
         found = focused or self.find(details, task)
         while len(found) != 1 and not (found and wants_all):
             answer = yield self._which(found, task)

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 from damhwa.assistant.agenda import Entry
 from damhwa.korean.particles import agree
+from damhwa.korean.when import WEEKDAY_CODES
 
 MOST_LISTED = 4
-_WEEKDAYS = dict(zip(("MO", "TU", "WE", "TH", "FR", "SA", "SU"), "월화수목금토일", strict=True))
+_WEEKDAYS = {code: f"{day}요일" for code, day in zip(WEEKDAY_CODES, "월화수목금토일", strict=True)}
 
 
 def attach(word: str, particle: str) -> str:
@@ -21,9 +22,13 @@ def day(moment: datetime, now: datetime) -> str:
     return calendar_day(moment, now)
 
 
+def _weekday(moment: datetime) -> str:
+    return _WEEKDAYS[WEEKDAY_CODES[moment.weekday()]]
+
+
 def calendar_day(moment: datetime, now: datetime) -> str:
     year = f"{moment.year}년 " if moment.year != now.year else ""
-    return f"{year}{moment.month}월 {moment.day}일 {'월화수목금토일'[moment.weekday()]}요일"
+    return f"{year}{moment.month}월 {moment.day}일 {_weekday(moment)}"
 
 
 def clock(moment: datetime) -> str:
@@ -33,7 +38,7 @@ def clock(moment: datetime) -> str:
 
 def _repetition(entry: Entry) -> str:
     rule = dict(part.partition("=")[::2] for part in entry.rule.split(";"))
-    days = [_WEEKDAYS[name] + "요일" for name in re.findall("|".join(_WEEKDAYS), rule.get("BYDAY", ""))]
+    days = [_WEEKDAYS[name] for name in re.findall("|".join(_WEEKDAYS), rule.get("BYDAY", ""))]
     every = int(rule.get("INTERVAL", 1))
     unit = {"DAILY": "일", "WEEKLY": "주", "MONTHLY": "개월", "YEARLY": "년"}.get(rule["FREQ"], "번")
     often = (
@@ -47,7 +52,7 @@ def _repetition(entry: Entry) -> str:
         return (
             "평일마다"
             if rule.get("BYDAY") == "MO,TU,WE,TH,FR"
-            else f"{often} {', '.join(days) or '월화수목금토일'[entry.start.weekday()] + '요일'}"
+            else f"{often} {', '.join(days) or _weekday(entry.start)}"
         )
     return often + (
         {"개월": f" {entry.start.day}일", "년": f" {entry.start.month}월 {entry.start.day}일"}.get(unit, "")
@@ -59,7 +64,8 @@ def _repetition(entry: Entry) -> str:
 def when(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
     first = _repetition(entry) if as_series and entry.rule else day(entry.start, now)
     if not entry.is_all_day:
-        return f"{first} {clock(entry.start)}"
+        # 토요일 밤 12시 would be the end of Saturday.
+        return f"{first} {clock(entry.start).replace('밤 12시', '새벽 0시')}"
     last = entry.end - timedelta(days=1)
     return f"{first}부터 {day(last, now)}까지" if last > entry.start else first
 

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 
 from tzlocal import get_localzone
 
@@ -21,9 +21,18 @@ from damhwa.listener import Listener
 
 log = logging.getLogger(__name__)
 
-_UNDO = r"되돌|실행 ?취소|원래대로|복구|되살|방금 ?(한 ?)?(거|것) ?취소"
+_UNDO = r"되돌[려리릴]|실행 ?취소|원래대로|복구 ?(해|하|시켜|좀|부탁|\W*$)|되살[려리릴]|방금 ?(한 ?)?(거|것) ?취소"
 _CALL_OFF = r"^\W*((아니|아니야|아|그냥)\W+)*(취소|그만|됐어|관둬)\w{0,3}( ?(줘|주세요))?\W*$"
 _MOST_QUESTIONS_IN_VAIN = 3
+
+
+def local_zone() -> tzinfo:
+    try:
+        return get_localzone()
+    except (LookupError, ValueError):
+        raise UsageError(
+            "the system's time zone has no name that calendars know; set TZ, as in TZ=Asia/Seoul"
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Assistant:
         if listener.model.settings.domain != "schedule":
             raise UsageError("the assistant needs a model of the schedule domain")
         self._listener, self._clock = listener, clock
-        self._conversation, self.tasks = Conversation(listener), Tasks(calendar, get_localzone(), clock)
+        self._conversation, self.tasks = Conversation(listener), Tasks(calendar, local_zone(), clock)
         self._named_for: Agenda | None = None
         self._task: Task[Reply] | None = None
         self._question: Reply | None = None

@@ -8,7 +8,7 @@ from datetime import datetime, time, timedelta, tzinfo
 
 from damhwa.assistant import edits, phrases
 from damhwa.assistant.agenda import Agenda, Entry
-from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant.calendar_file import CalendarFile, ConflictError
 from damhwa.assistant.details import Details, old_and_new
 from damhwa.assistant.finder import DAY, POINTER, Finder, is_alarm, mentions, noun
 from damhwa.assistant.phrases import attach
@@ -16,7 +16,7 @@ from damhwa.assistant.talk import DroppedError, Reply, Task, confirm, says
 from damhwa.dialogue import Entity, Turn, field_of, task_of
 from damhwa.korean.when import is_about_past
 
-_HOUR = timedelta(hours=1)
+_HOUR, _MORNING = timedelta(hours=1), time(6)
 _UNDO_STEPS = 20
 _FIELDS = {"date": "날짜|요일", "time": "시간|시각", "place": "장소", "person": "사람", "content": "내용|제목|이름"}
 _ASK_NEW = {
@@ -63,8 +63,11 @@ class Tasks:
     def _details(self, turn: Turn) -> Details:
         return self._finder.pointed(turn, Details.of(turn.entities or ()))
 
+    def _sought(self, turn: Turn) -> Details:
+        return self._finder.pointed(turn, Details.sought(turn))
+
     def search(self, turn: Turn) -> Reply:
-        concept, now, details = turn.concept or "", self._clock(), self._details(turn)
+        concept, now, details = turn.concept or "", self._clock(), self._sought(turn)
         if "date" in details.entities and not details.value("date"):
             unknown = attach(details.word("date"), "이")
             return Reply(f"{unknown} 언제인지 모르겠어요. 날짜로 다시 물어봐 주세요.", "inform", concept)
@@ -137,7 +140,7 @@ class Tasks:
             return Reply(f"{what} {'맞췄어요' if rings else '등록했어요'}.", "accept", task, mentions([entry]))
 
     def delete(self, turn: Turn) -> Task[Reply]:
-        task, details = task_of(turn.concept or ""), self._details(turn)
+        task, details = task_of(turn.concept or ""), self._sought(turn)
         if (kind := field_of(turn.concept or "")) in ("place", "person"):
             details.entities.pop(kind, None)
             return (yield from self.modify(turn, (details, Details.of([Entity(kind, "")]))))
@@ -175,6 +178,8 @@ class Tasks:
         if to_all_day or (entry.is_all_day and not known.word("time")):
             end = first + length if entry.is_all_day and first == last else last + DAY
             return replace(entry, start=first, end=end, is_all_day=True)
+        if known.is_after_midnight and not known.days and (entry.is_all_day or entry.start.time() >= _MORNING):
+            first += DAY
         start, end = known.timed(first.date(), _HOUR if entry.is_all_day else length)
         return replace(entry, start=start, end=end, is_all_day=False)
 
@@ -213,6 +218,10 @@ class Tasks:
         what, changes = self._history[-1]
         if (yield from confirm(f"{what}을 되돌릴까요?", task)):
             raise DroppedError
+        try:
+            self._file.apply({uid: edit.reversed for uid, edit in changes.items()})
+        except ConflictError:  # for good, unlike a full disk
+            self._history.pop()
+            raise
         self._history.pop()
-        self._file.apply({uid: edit.reversed for uid, edit in changes.items()})
         return Reply("되돌렸어요.", "accept", task)

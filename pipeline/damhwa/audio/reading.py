@@ -85,7 +85,7 @@ def _through_ffmpeg(file: BinaryIO, start: float) -> Iterator[_Block]:
 def _as_floats(samples: np.ndarray, channels: int, planar: bool) -> Samples:
     samples = samples if planar else samples.reshape(-1, channels).T
     if samples.dtype.kind == "f":
-        return np.nan_to_num(samples.astype(np.float32), posinf=0, neginf=0)
+        return samples.astype(np.float32, copy=False)
     half = 2 ** (8 * samples.itemsize - 1)
     return (samples.astype(np.float32) - (half if samples.dtype.kind == "u" else 0)) / np.float32(half)
 
@@ -109,7 +109,7 @@ def to_mono(channels: Samples) -> Samples:
     if len(channels) == 1:
         return channels[0]
     mix, powers = channels.mean(axis=0), channels.var(axis=1)
-    return channels[powers.argmax()] if mix.var() < 0.2 * powers.max() else mix
+    return channels[powers.argmax()] if mix.var() < 0.3 * powers.max() else mix
 
 
 def _resampled(blocks: Iterator[_Block], start: float, end: float | None) -> Iterator[Samples]:
@@ -124,7 +124,7 @@ def _resampled(blocks: Iterator[_Block], start: float, end: float | None) -> Ite
             if resampler is None or rate != current_rate:
                 resampler, current_rate = soxr.ResampleStream(rate, RATE, 1), rate
             heard = True
-            yield resampler.resample_chunk(np.ascontiguousarray(to_mono(channels)))
+            yield resampler.resample_chunk(np.ascontiguousarray(to_mono(np.nan_to_num(channels, posinf=0, neginf=0))))
     if resampler is not None:
         yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
     if start and not heard:

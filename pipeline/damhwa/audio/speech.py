@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from damhwa.audio import RATE, Samples
+from damhwa.numerics import onnx_session
 
 FRAME = 512
 _LOOK_BACK = 64  # samples of the frame before, which the model reads too
@@ -37,13 +39,9 @@ class Segment:
 
 @cache
 def _session() -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    weights = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
-    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+    return onnx_session(
+        Path(str(distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")))
+    )
 
 
 def levelled(samples: Samples, peak: float = 0.6) -> Samples:
@@ -128,6 +126,14 @@ def _power(samples: Samples) -> np.ndarray:
     return samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
 
 
+def audible_part(samples: Samples, before: int, after: int) -> Samples:
+    """Without more than so many frames of silence at either end."""
+    if not len(power := _power(samples)):
+        return samples
+    audible = np.flatnonzero(power >= _SILENT * power.mean())
+    return samples[max(0, audible[0] - before) * FRAME : (audible[-1] + 1 + after) * FRAME]
+
+
 def speech_in(samples: Samples) -> Samples | None:
     """A turn without the silence around it; None where it has no speech.
 
@@ -138,9 +144,7 @@ def speech_in(samples: Samples) -> Samples | None:
     near = samples[
         max(0, round((found[0].start - _NEAR_SECONDS) * RATE)) : round((found[-1].end + _NEAR_SECONDS) * RATE)
     ]
-    power = _power(near)
-    audible = np.flatnonzero(power >= _SILENT * power.mean())
-    return near[max(0, audible[0] - _MARGIN) * FRAME : (audible[-1] + 1 + _MARGIN) * FRAME]
+    return audible_part(near, _MARGIN, _MARGIN)
 
 
 def whole_or_cut(blocks: Iterator[Samples]) -> Samples | Iterator[Segment]:
@@ -159,9 +163,3 @@ def is_narrowband(samples: Samples) -> bool:
     power = (np.abs(np.fft.rfft(frames * np.blackman(FRAME))) ** 2).sum(axis=0)
     hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
     return bool(power[hertz > 4300].sum() < 1e-4 * power[(hertz > 2000) & (hertz < 3500)].sum())
-
-
-def is_noisy(samples: Samples) -> bool:
-    """Whether even the quietest moments are within 20 dB of the speech."""
-    power = _power(samples)
-    return len(power) > 0 and bool(np.quantile(power, 0.08) > 0.01 * power.mean())

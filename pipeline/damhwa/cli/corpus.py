@@ -75,11 +75,11 @@ def speak(
 ) -> None:
     """Speak the user turns. The clips go in a folder named audio, beside the output."""
     from damhwa.corpus import speaking
-    from damhwa.corpus.turn_files import read_turns
+    from damhwa.corpus.turn_files import read_corpora
     from damhwa.workers import Workers
 
     check_corpus_output(output, file)
-    turns, voices = read_turns(file), options.read_voices(voice, voice_command, speaker)
+    turns, voices = read_corpora(file), options.read_voices(voice, voice_command, speaker)
     write_corpus(
         output,
         speaking.speak(
@@ -104,7 +104,7 @@ def decode(
 ) -> None:
     """Add n-best lists to the spoken turns, from graphs that have not seen their sentences."""
     from damhwa.corpus.domain import load_domain
-    from damhwa.corpus.turn_files import read_turns
+    from damhwa.corpus.turn_files import read_corpora
     from damhwa.training.decoding import Decoding
     from damhwa.workers import Workers
 
@@ -112,4 +112,4 @@ def decode(
     sizes = options.given(text_pairs=text, whisper_turns=whisper_turns)
     work = output.with_name(output.name + ".work")
     decoding = Decoding(load_domain(domain), work, options.read_acoustics(condition, noise, rooms), seed=seed, **sizes)
-    write_corpus(output, decoding.run(read_turns(file), Workers(jobs, scheduler)))
+    write_corpus(output, decoding.run(read_corpora(file), Workers(jobs, scheduler)))

@@ -26,9 +26,12 @@ _MOST_PIPED_BYTES = 512 * 2**20
 def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as_json: bool) -> bool:
     """Print the results as they come, and write them at the end. Returns whether all went well."""
     from damhwa.corpus.turn_files import json_line, write_turns
+    from damhwa.packed import Packed
 
-    failures, kept = 0, []
-    for result in results:
+    failures = 0
+
+    def shown(result: "Turn") -> "Turn":
+        nonlocal failures
         if result.status == "error":
             failures += 1
             log.error("%s", result.message)
@@ -38,8 +41,9 @@ def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as
             from damhwa.cli import display
 
             (display.print_in_full if is_single and "#" not in result.id else display.print_line)(result)
-        if output:
-            kept.append(result)
+        return result
+
+    kept = Packed(result for result in map(shown, results) if output)
     if output:
         write_turns(output, kept)
         log.info("Wrote %s%s", output, f", with {failures} failed" if failures else "")
@@ -116,13 +120,13 @@ def understand(
 ) -> None:
     """Find the semantic form of text."""
     from damhwa.batch import Batch, Recipe
-    from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_turns
+    from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_corpora
     from damhwa.dialogue import Turn
 
     is_file = os.path.isfile(text) or text.lower().endswith(TURN_FILE_SUFFIXES)
     _check(output, names, Path(text) if is_file else None)
     batch = Batch("understand", Recipe(model, names=names), prompt, options.read_now(now))
-    _run(batch, read_turns(text) if is_file else [Turn(id="1", text=text)], output, as_json)
+    _run(batch, read_corpora(Path(text)) if is_file else [Turn(id="1", text=text)], output, as_json)
 
 
 def rerank(
@@ -137,12 +141,12 @@ def rerank(
 ) -> None:
     """Choose among any recognizer's hypotheses."""
     from damhwa.batch import Batch, Recipe
-    from damhwa.corpus.turn_files import read_turns
+    from damhwa.corpus.turn_files import read_corpora
 
     _check(output, names, file)
     _run(
         Batch("rerank", Recipe(model, reranker=reranker.value, names=names), prompt, options.read_now(now)),
-        read_turns(file),
+        read_corpora(file),
         output,
         as_json,
     )

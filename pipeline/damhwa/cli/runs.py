@@ -91,7 +91,7 @@ def train(
 
     training = Training(
         load_domain(domain),
-        read_corpora(corpora or []),
+        read_corpora(*corpora or ()),
         seed=seed,
         everything=everything,
         **options.given(text_pairs=text),
@@ -117,7 +117,7 @@ def evaluate(
     """Compare the rerankers on tagged turns, beside the paper's figures."""
     from damhwa import experiment as run
     from damhwa.batch import Recipe
-    from damhwa.corpus.turn_files import read_turns
+    from damhwa.corpus.turn_files import read_corpora
     from damhwa.evaluation.trials import Trials
     from damhwa.workers import Workers
 
@@ -125,6 +125,8 @@ def evaluate(
         raise UsageError(f"{out} holds an experiment's results; name another folder")
     trials = Trials(Recipe(model and model.absolute(), engine.value, names=names and names.absolute()), stock, noise)
     with tempfile.TemporaryDirectory() as scratch:
-        _print_metrics(run.evaluate(read_turns(file), trials, out or Path(scratch), Workers(jobs, scheduler)), as_json)
+        _print_metrics(
+            run.evaluate(read_corpora(file), trials, out or Path(scratch), Workers(jobs, scheduler)), as_json
+        )
     if out:
         log.info("Wrote metrics.json and report.html in %s", out)

@@ -109,9 +109,11 @@ def serve(
     model: options.ModelFolder = None,
 ) -> None:
     """Talk to the schedule assistant in a browser, or over HTTP."""
+    from damhwa.assistant.session import local_zone
     from damhwa.assistant.web.server import bind, run_server
     from damhwa.pipeline import Pipeline
 
+    local_zone()  # refused now, not at each conversation
     with bind(port) as listening:
         pipeline = Pipeline.load(model, engine=engine.value, reranker=reranker.value, names=names)
         file, speaker = _calendar(calendar), _speaker(voice, voice_command)

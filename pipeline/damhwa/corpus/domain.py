@@ -202,11 +202,16 @@ def _flow_mistakes(domain: Domain) -> Iterator[str]:
         yield f"{_yaml_place(path, 'choices')}: there is no choice named 'start'"
     if flows.repeat and flows.repeat.move not in flows.system:
         yield f"{_yaml_place(path, 'repeat')}: '{flows.repeat.move}' is not a system move"
+    for name in flows.new_task:
+        if name not in names:
+            yield f"{_yaml_place(path, 'new_task')}: '{name}' is neither a move nor a choice"
     for title, section in sections.items():
         for name, step in section.items():
             for target in step.next if isinstance(step, Move) else step:
                 if target not in names and target != END:
                     yield f"{_yaml_place(path, title, name)}: '{target}' is neither a move nor a choice"
+            if isinstance(step, Move) and step.asks and step.asks.rstrip("0123456789") not in domain.tags.entities:
+                yield f"{_yaml_place(path, title, name)}: it asks for '{step.asks}', which is no entity type"
             if names.count(name) > 1:
                 yield f"{_yaml_place(path, title, name)}: the name '{name}' is used twice"
             if isinstance(step, Move) and name not in domain.phrasings:

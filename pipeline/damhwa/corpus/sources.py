@@ -38,7 +38,7 @@ def _slots(text: str, annotated: str, place: str) -> list[Row]:
 
 
 def massive_records(path: Path) -> Iterator[Record]:
-    for line, row in json_lines(path, read_text(path)):
+    for line, row in json_lines(path):
         place = f"{path}, line {line}"
         if not isinstance(row, dict) or not isinstance(row.get("utt"), str):
             raise InputError(f"{place}: should be a JSON object with the text in utt")

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,8 @@ from pathlib import Path
 from damhwa.dialogue import Turn
 from damhwa.errors import VoiceError
 from damhwa.korean.text import letters
-from damhwa.progress import progress
+from damhwa.packed import Packed
+from damhwa.progress import Bar, progress
 from damhwa.storage import replacing
 from damhwa.tts import Voice
 from damhwa.tts.choice import NO_VOICE, VoiceChoice
@@ -30,6 +31,7 @@ class _Clip:
     text: str
     speaker: str
     rate: float
+    path: Path
 
 
 @cache
@@ -47,50 +49,60 @@ def _speak(clip: _Clip) -> bytes | VoiceError:
     return failure
 
 
+def _planned(
+    turn: Turn, voices: Sequence[VoiceChoice], folder: Path, rates: Sequence[float], seed: int
+) -> tuple[Turn, _Clip | None]:
+    """The turn as it will be once spoken, and its clip if that is still to be made."""
+    text = turn.spoken or turn.text
+    if turn.speaker != "user" or turn.audio or not text or not letters(text):
+        return turn, None
+    dice, is_test = random.Random(f"{seed}/{turn.dialogue or turn.id}"), turn.split == "test"
+    choice = voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]
+    if choice.name == NO_VOICE:
+        return turn, None
+    voice, speaker = _opened(choice), dice.choice(_opened(choice).speakers(is_test))
+    rate = dice.choice(rates)
+    path = folder / clip_name(voice, text, speaker, rate)
+    spoken = replace(turn, audio=path, voice=f"{voice.name}:{speaker}", status=None, message=None)
+    return spoken, None if path.exists() else _Clip(choice, text, speaker, rate, path)
+
+
 def speak(
-    turns: Sequence[Turn],
+    turns: Iterable[Turn],
     voices: Sequence[VoiceChoice],
     folder: Path,
     workers: Workers,
     rates: Sequence[float] = RATES,
     seed: int = 0,
-) -> list[Turn]:
+) -> Iterator[Turn]:
     """Give each user turn without audio a clip in `folder`. One that cannot be spoken gets an error status.
 
     A dialogue keeps one speaker. The first voice speaks the whole test split, with speakers that training never hears.
     """
-    clips: dict[Path, _Clip] = {}
-    spoken = list(turns)
-    for index, turn in enumerate(turns):
-        text = turn.spoken or turn.text
-        if turn.speaker != "user" or turn.audio or not text or not letters(text):
-            continue
-        dice, is_test = random.Random(f"{seed}/{turn.dialogue or turn.id}"), turn.split == "test"
-        choice = voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]
-        if choice.name == NO_VOICE:
-            continue
-        voice = _opened(choice)
-        clip = _Clip(choice, text, dice.choice(voice.speakers(is_test)), dice.choice(rates))
-        path = folder / clip_name(voice, text, clip.speaker, clip.rate)
-        clips[path] = clip
-        spoken[index] = replace(turn, audio=path, voice=f"{voice.name}:{clip.speaker}", status=None, message=None)
-
-    missing = {clip: path for path, clip in clips.items() if not path.exists()}
+    plan = Packed(_planned(turn, voices, folder, rates, seed) for turn in turns)
     failures: dict[Path | None, VoiceError] = {}
+
+    def unspoken(bar: Bar) -> Iterator[_Clip]:
+        for clip in filter(None, (clip for _, clip in plan)):
+            if clip.path.exists() or clip.path in failures:  # an earlier turn had the same words
+                bar.advance(1)
+            else:
+                yield clip
+
     in_a_row = 0
-    with progress("Speaking", len(missing)) as bar:
-        for clip, sound in workers.map(_speak, missing):
+    with progress("Speaking", sum(clip is not None for _, clip in plan)) as bar:
+        for clip, sound in workers.map(_speak, unspoken(bar)):
             in_a_row = in_a_row + 1 if isinstance(sound, VoiceError) else 0
             if isinstance(sound, bytes):
-                with replacing(missing[clip]) as draft:
+                with replacing(clip.path) as draft:
                     draft.write_bytes(sound)
             elif in_a_row == _MOST_FAILURES_IN_A_ROW:
                 raise sound
             else:
                 log.warning("%s", sound)
-                failures[missing[clip]] = sound
+                failures[clip.path] = sound
             bar.advance(1)
-    return [
+    return (
         replace(turn, audio=None, status="error", message=str(failures[turn.audio])) if turn.audio in failures else turn
-        for turn in spoken
-    ]
+        for turn, _ in plan
+    )

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
@@ -11,14 +11,15 @@ from damhwa.corpus.rows import COLUMNS, from_row, to_row
 from damhwa.corpus.subtitles import write_srt, write_vtt
 from damhwa.dialogue import Turn
 from damhwa.errors import InputError, UsageError
+from damhwa.packed import Packed
 from damhwa.storage import replacing
-from damhwa.textfiles import protect, read_text, table
+from damhwa.textfiles import protect, read_lines, read_text, table
 
 TURN_FILE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 
 
-def json_lines(path: Path, text: str) -> Iterator[tuple[int, object]]:
-    for number, line in enumerate(text.split("\n"), 1):
+def json_lines(path: Path) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(read_lines(path), 1):
         if line := line.strip().lstrip("\ufeff"):
             try:
                 yield number, json.loads(line)
@@ -26,24 +27,29 @@ def json_lines(path: Path, text: str) -> Iterator[tuple[int, object]]:
                 raise InputError(f"{path}, line {number}: not one JSON object a line ({error})") from None
 
 
-def read_turns(path: str | Path) -> list[Turn]:
-    path = Path(path)
-    text = read_text(path)
-    is_table = path.suffix.lower() in (".csv", ".tsv")
-    turns = []
-    for number, (line, row) in enumerate(table(path, text, COLUMNS) if is_table else json_lines(path, text), 1):
+def stream_turns(path: Path) -> Iterator[Turn]:
+    rows = table(path, read_text(path), COLUMNS) if path.suffix.lower() in (".csv", ".tsv") else json_lines(path)
+    number, folder = 0, path.absolute().parent
+    for number, (line, row) in enumerate(rows, 1):
         try:
-            turns.append(from_row(row, path.absolute().parent, str(number)))
+            yield from_row(row, folder, str(number))
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-    if not turns:
+    if not number:
         raise InputError(f"{path}: holds no turns")
-    return turns
 
 
-def read_corpora(paths: Iterable[Path]) -> list[Turn]:
-    """Several files' turns together. Dialogues of the same name in different files stay apart."""
-    return [replace(turn, origin=number) for number, path in enumerate(paths) for turn in read_turns(path)]
+def read_turns(path: str | Path) -> list[Turn]:
+    return list(stream_turns(Path(path)))
+
+
+def read_corpora(*paths: Path) -> Sequence[Turn]:
+    """Files' turns together, in little memory. Dialogues of the same name in different files stay apart."""
+    return Packed(
+        replace(turn, origin=number) if number else turn
+        for number, path in enumerate(paths)
+        for turn in stream_turns(path)
+    )
 
 
 def json_line(turn: Turn, folder: Path | None = None) -> str:
@@ -59,7 +65,7 @@ def _cell(value: object) -> str:
 
 
 def _write_csv(file: TextIO, turns: Iterable[Turn], folder: Path) -> None:
-    rows = [to_row(turn, folder) for turn in turns]
+    rows = Packed(to_row(turn, folder) for turn in turns)
     columns = list(dict.fromkeys(name for row in rows for name in row))
     file.write("\ufeff")  # without it, Excel reads Korean as CP949
     writer = csv.writer(file)

@@ -18,6 +18,7 @@ Piece = tuple[str, str | None]
 
 _RESERVED_SHARE = 8  # one in this many of the uncommon lines is for the test split alone
 _SHORTEST_LIST_WITH_RESERVE = 24
+_TRIES_FOR_ANOTHER_VALUE = 20
 _DROPPABLE = ("을", "이", "은")
 
 
@@ -83,11 +84,14 @@ class Wording:
         elif slot.name in self.values:
             value = self.values[slot.name]
         else:
-            known = dict(self.values)
-            self._pick(slot.type, dice, value, 0)
-            self.values = known
-            if not any(kind for _, kind in value):
-                value = [("".join(text for text, _ in value), slot.type)]
+            for _ in range(_TRIES_FOR_ANOTHER_VALUE):
+                known, value = dict(self.values), []
+                self._pick(slot.type, dice, value, 0)
+                self.values = known
+                if not any(kind for _, kind in value):
+                    value = [("".join(text for text, _ in value), slot.type)]
+                if value not in known.values():  # nobody changes three o'clock to three o'clock
+                    break
         self.values[slot.name] = value
         return value
 

@@ -1,6 +1,7 @@
 """One result's errors against its reference."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -78,7 +79,7 @@ def fewest(options: list[Errors]) -> Errors:
 
 
 def as_table(turns: list[Errors]) -> np.ndarray:
-    return np.array([astuple(errors) for errors in turns], float).reshape(-1, len(_COLUMNS))
+    return np.array(list(map(attrgetter(*_COLUMNS), turns)), float).reshape(-1, len(_COLUMNS))
 
 
 def rate(name: str, totals: np.ndarray) -> np.ndarray:

@@ -1,15 +1,18 @@
 """Trials as the figures of metrics.json, with paired bootstrap intervals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from operator import and_
 from typing import Any
 
 import numpy as np
 
 from damhwa.asr import N_BEST
 from damhwa.dialogue import Turn
-from damhwa.evaluation.errors import ERROR_RATES, RATES, Errors, as_table, rate
-from damhwa.evaluation.trials import FIRST, ORACLE, STOCK, Trial
+from damhwa.evaluation.errors import ERROR_RATES, RATES, as_table, rate
+from damhwa.evaluation.trials import COMPARED, FIRST, ORACLE, STOCK, Attempt, Trial
 from damhwa.rerank.choice import RERANKERS
 from damhwa.rerank.ranker import ABLATIONS, CONTEXT_FREE, DISCOURSE
 
@@ -25,6 +28,11 @@ PAPER = {
     "model4": {"wer": 0.1578, "ser": 0.3183, "err": {"wer": 0.0365, "ser": 0.0861}},
 }
 _RESAMPLES, _CALIBRATION_BINS = 2000, 10
+_BREAKDOWNS: dict[str, Callable[[Turn], Iterable[str | None]]] = {
+    "by_voice": lambda turn: [turn.voice],
+    "by_act": lambda turn: [turn.speech_act],
+    "by_entity_type": lambda turn: {entity.type for entity in turn.entities or ()},
+}
 
 
 def _number(value: Any) -> float | None:
@@ -38,8 +46,7 @@ def _estimate(values: np.ndarray) -> dict[str, float | None]:
     return {"value": _number(values[0]), "low": _number(low), "high": _number(high)}
 
 
-def _rates(errors: Iterable[Errors]) -> dict[str, float | None]:
-    totals = as_table(list(errors)).sum(axis=0)
+def _rates(totals: np.ndarray) -> dict[str, float | None]:
     return {name: _number(rate(name, totals)) for name in ("cer", "ser")}
 
 
@@ -49,75 +56,82 @@ def _reductions(totals: np.ndarray, baseline: np.ndarray) -> Metrics:
         return {name: _estimate(1 - rate(name, totals) / rate(name, baseline)) for name in ERROR_RATES}
 
 
-def _calibration(trials: Sequence[Trial]) -> Metrics | None:
-    attempts = [trial.systems[DISCOURSE] for trial in trials if trial.systems[DISCOURSE].errors.tagged]
-    if not attempts:
+def _calibration(results: Sequence[tuple[float, bool, bool]]) -> Metrics | None:
+    """From each tagged turn's confidence, whether it was right, and whether it was `ok`."""
+    if not results:
         return None
-    confidence = np.array([attempt.confidence or 0 for attempt in attempts])
-    is_right, is_ok = np.array([(not a.errors.wrong_forms, a.status == "ok") for a in attempts]).T
+    confidence, is_right, is_ok = map(np.array, zip(*results, strict=True))
     bins = (confidence * _CALIBRATION_BINS).astype(int).clip(max=_CALIBRATION_BINS - 1)
     return {
         "ok": _number(is_ok.mean()),
         "wrong_among_ok": _number(1 - is_right[is_ok].mean()) if is_ok.any() else None,
-        "expected_calibration_error": _number(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(attempts)),
+        "expected_calibration_error": _number(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(results)),
     }
 
 
-def _by(trials: Sequence[Trial], groups: Callable[[Turn], Iterable[str | None]]) -> Metrics:
-    members = defaultdict(list)
-    for trial in trials:
-        for group in groups(trial.reference):
-            if group:
-                members[group].append(trial)
-    return {
-        group: {"turns": len(own)}
-        | {name: _rates(trial.systems[name].errors for trial in own) for name in (FIRST, DISCOURSE)}
-        for group, own in sorted(members.items())
-    }
+class _Sums:
+    """The errors of the first choice and of the discourse ranker, by some grouping of the turns."""
+
+    def __init__(self) -> None:
+        self.turns = Counter[str]()
+        self._totals: dict[str, Any] = defaultdict(int)
+
+    def add(self, group: str, attempts: Mapping[str, Attempt]) -> None:
+        self.turns[group] += 1
+        self._totals[group] += as_table([attempts[name].errors for name in COMPARED])
+
+    def rates(self, group: str) -> Metrics:
+        return dict(zip(COMPARED, map(_rates, self._totals[group]), strict=True))
+
+
+def _resampled(by_dialogue: np.ndarray) -> np.ndarray:
+    """The totals over all dialogues, and then over each resample of them."""
+    count, random = len(by_dialogue), np.random.default_rng(0)
+    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES * (count > 1)))
+    return np.array([np.tensordot(draw, by_dialogue, 1) for draw in chain([np.ones(count)], draws)])
 
 
 def measure(dialogues: Sequence[Sequence[Trial]], engine: str) -> Metrics:
     """Whole dialogues are resampled, as their turns share a speaker and a history. All systems get the same draws."""
-    trials = [trial for dialogue in dialogues for trial in dialogue]
-    count, random = len(dialogues), np.random.default_rng(0)
-    names = [name for name in (STOCK, *RERANKERS, *ABLATIONS, ORACLE) if all(name in trial.systems for trial in trials)]
-    tables = np.array(
-        [[as_table([trial.systems[name].errors for trial in own]).sum(axis=0) for own in dialogues] for name in names]
-    )
-    draws = [
-        np.ones(count),
-        *(np.bincount(random.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES * (count > 1))),
-    ]
-    totals = dict(zip(names, np.array(draws) @ tables, strict=True))
+    shared = reduce(and_, (trial.systems.keys() for dialogue in dialogues for trial in dialogue))
+    names = [name for name in (STOCK, *RERANKERS, *ABLATIONS, ORACLE) if name in shared]
+    by_dialogue, results, depths = [], [], np.zeros(())
+    changes, engines = Counter[tuple[str, int]](), Counter[str]()
+    noise, breakdowns = _Sums(), {name: _Sums() for name in _BREAKDOWNS}
+    for dialogue in dialogues:
+        by_dialogue.append(sum(as_table([trial.systems[name].errors for name in names]) for trial in dialogue))
+        for trial in dialogue:
+            was_wrong, result = trial.systems[FIRST].errors.wrong_forms, trial.systems[DISCOURSE]
+            changes.update((name, was_wrong - trial.systems[name].errors.wrong_forms) for name in names)
+            engines[result.engine or "none"] += 1
+            depths = depths + as_table([trial.depths[: depth + 1][-1] for depth in range(N_BEST)])
+            if result.errors.tagged:
+                results.append((result.confidence or 0, not result.errors.wrong_forms, result.status == "ok"))
+            for level, attempts in trial.noisy.items():
+                noise.add(level, attempts)
+            for name, groups in _BREAKDOWNS.items():
+                for group in filter(None, groups(trial.reference)):
+                    breakdowns[name].add(group, trial.systems)
 
-    systems = {}
-    for name in names:
-        changes = Counter(
-            trial.systems[FIRST].errors.wrong_forms - trial.systems[name].errors.wrong_forms for trial in trials
-        )
-        rates = {kind: _estimate(rate(kind, totals[name])) for kind in RATES}
-        systems[name] = rates | {
-            "err": _reductions(totals[name], totals[FIRST]),
-            "fixed": changes[1],
-            "broken": changes[-1],
-        }
-    levels = [level for level in trials[0].noisy if all(level in trial.noisy for trial in trials)]
+    totals = dict(zip(names, _resampled(np.array(by_dialogue)).swapaxes(0, 1), strict=True))
+    systems = {
+        name: {kind: _estimate(rate(kind, totals[name])) for kind in RATES}
+        | {"err": _reductions(totals[name], totals[FIRST]), "fixed": changes[name, 1], "broken": changes[name, -1]}
+        for name in names
+    }
     return {
         "format": FORMAT,
         "engine": engine,
-        "dialogues": count,
-        "turns": len(trials),
+        "dialogues": len(dialogues),
+        "turns": engines.total(),
         "systems": systems,
         "paper": PAPER,
         "discourse_against_context_free": _reductions(totals[DISCOURSE], totals[CONTEXT_FREE]),
-        "calibration": _calibration(trials),
-        "engines_used": dict(sorted(Counter(trial.systems[DISCOURSE].engine or "none" for trial in trials).items())),
-        "oracle_by_depth": [_rates(trial.depths[:depth][-1] for trial in trials) for depth in range(1, N_BEST + 1)],
-        "by_noise": {
-            level: {name: _rates(trial.noisy[level][name].errors for trial in trials) for name in (FIRST, DISCOURSE)}
-            for level in levels
-        },
-        "by_voice": _by(trials, lambda turn: [turn.voice]),
-        "by_act": _by(trials, lambda turn: [turn.speech_act]),
-        "by_entity_type": _by(trials, lambda turn: {entity.type for entity in turn.entities or ()}),
+        "calibration": _calibration(results),
+        "engines_used": dict(sorted(engines.items())),
+        "oracle_by_depth": list(map(_rates, depths)),
+        "by_noise": {level: noise.rates(level) for level, turns in noise.turns.items() if turns == engines.total()},
+    } | {
+        name: {group: {"turns": turns} | sums.rates(group) for group, turns in sorted(sums.turns.items())}
+        for name, sums in breakdowns.items()
     }

@@ -1,7 +1,7 @@
 """Every reranker on the same tagged turns, each with its own history."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ from damhwa.engines import Clip
 from damhwa.errors import InputError
 from damhwa.evaluation.errors import Errors, count_errors, fewest
 from damhwa.journal import Journal
-from damhwa.model import Model
+from damhwa.model import read_settings
+from damhwa.packed import Packed
 from damhwa.pipeline import Pipeline
 from damhwa.progress import progress
 from damhwa.rerank.choice import RERANKERS
@@ -28,6 +29,7 @@ from damhwa.workers import Workers, default_jobs
 log = logging.getLogger(__name__)
 
 STOCK, FIRST, ORACLE = "vosk-stock", "none", "oracle"
+COMPARED = (FIRST, DISCOURSE)
 _ROWS_A_TASK = 90
 NOISE_LEVELS = (30, 20, 10)
 """Signal-to-noise ratios in dB."""
@@ -107,9 +109,7 @@ class Trials:
             worse: dict[int, Clip | None] = {
                 at: Clip(add_noise(clip.samples, noise, level, random)) for at, clip in clips.items() if clip
             }
-            noisy[str(level)] = {
-                name: _play(replace(pipeline, reranker=name), rows, worse) for name in (FIRST, DISCOURSE)
-            }
+            noisy[str(level)] = {name: _play(replace(pipeline, reranker=name), rows, worse) for name in COMPARED}
 
         understander, trials = pipeline.model.describer.understander, []
         for at in clips:
@@ -126,48 +126,57 @@ class Trials:
             trials.append(asdict(Trial(Turn(), context.prompt, systems, depths, levels)) | {"reference": at})
         return trials
 
-    def run(self, turns: Sequence[Turn], workers: Workers, journal_file: Path) -> list[list[Trial]]:
+    def run(self, turns: Sequence[Turn], workers: Workers, journal_file: Path) -> Sequence[list[Trial]]:
         """The trials of each dialogue. Only the test split is used, where the turns have one."""
-        if any(turn.split == "test" for turn in turns):
-            turns = [turn for turn in turns if turn.split == "test" or turn.speaker == "system"]
-        if any("phrasing" in turn.extra for turn in turns) and Model.load(self.recipe.model).settings.knows_test_split:
+        if any("phrasing" in turn.extra for turn in turns) and read_settings(self.recipe.model).knows_test_split:
             log.warning("This model has learned the test split's phrasings, so generated turns flatter it")
-        heard = [turn for turn in turns if turn.speaker == "system" or turn.audio or turn.hypotheses is not None]
-        if len(heard) < len(turns):
-            log.warning("Leaving out %d user turns that have neither audio nor hypotheses", len(turns) - len(heard))
-        for turn in (turns := heard):
-            if turn.speaker == "user" and not (turn.spoken or turn.text):
-                raise InputError(f"row {turn.id} has no text to compare with")
-        groups = [
-            [turns[at] for at in group]
-            for group in dialogues(turns)
-            if any(turns[at].speaker == "user" for at in group)
-        ]
+        groups = Packed(_dialogues_to_judge(turns), block_size=8)
         if not groups:
             raise InputError("there are no user turns to evaluate")
-        has_audio = any(turn.audio for turn in turns)
+        has_audio = any(turn.audio for rows in groups for turn in rows)
         shared = replace(self, recipe=self.recipe.shared_by(workers.jobs or default_jobs())) if has_audio else self
         journal, settings = Journal(journal_file), digest(shared.recipe.digest, self.with_stock, self.with_noise)
-        tasks = [(digest(settings, list(map(dialogue_digest, bundle))), bundle) for bundle in _bundles(groups)]
-        waiting = [task for task in tasks if task[0] not in journal]
-        with progress("Evaluating", sum(len(bundle) for _, bundle in waiting)) as bar:
-            for (key, bundle), trials in workers.map(shared._task, waiting):
+        keys = [digest(settings, list(map(dialogue_digest, bundle))) for bundle in _bundles(groups)]
+
+        def waiting() -> Iterator[tuple[str, list[list[Turn]]]]:
+            return (task for task in zip(keys, _bundles(groups), strict=True) if task[0] not in journal)
+
+        with progress("Evaluating", sum(len(bundle) for _, bundle in waiting())) as bar:
+            for (key, bundle), trials in workers.map(shared._task, waiting()):
                 journal[key] = trials
                 bar.advance(len(bundle))
-        return [
-            [_trial(rows, plain) for plain in trials]
-            for key, bundle in tasks
-            for rows, trials in zip(bundle, journal[key], strict=True)
-        ]
+        return Packed(
+            (
+                [_trial(rows, plain) for plain in trials]
+                for key, bundle in zip(keys, _bundles(groups), strict=True)
+                for rows, trials in zip(bundle, journal[key], strict=True)
+            ),
+            block_size=8,
+        )
 
 
-def _bundles(groups: list[list[Turn]]) -> list[list[list[Turn]]]:
-    bundles: list[list[list[Turn]]] = [[]]
+def _dialogues_to_judge(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
+    has_test, unheard = any(turn.split == "test" for turn in turns), 0
+    for group in dialogues(turns):
+        rows = [turn for at in group if (turn := turns[at]).speaker == "system" or turn.split == "test" or not has_test]
+        heard = [turn for turn in rows if turn.speaker == "system" or turn.audio or turn.hypotheses is not None]
+        unheard += len(rows) - len(heard)
+        if users := [turn for turn in heard if turn.speaker == "user"]:
+            if wordless := [turn for turn in users if not (turn.spoken or turn.text)]:
+                raise InputError(f"row {wordless[0].id} has no text to compare with")
+            yield heard
+    if unheard:
+        log.warning("Leaving out %d user turns that have neither audio nor hypotheses", unheard)
+
+
+def _bundles(groups: Iterable[list[Turn]]) -> Iterator[list[list[Turn]]]:
+    bundle: list[list[Turn]] = []
     for rows in groups:
-        if sum(map(len, bundles[-1])) >= _ROWS_A_TASK:
-            bundles.append([])
-        bundles[-1].append(rows)
-    return bundles
+        if sum(map(len, bundle)) >= _ROWS_A_TASK:
+            yield bundle
+            bundle = []
+        bundle.append(rows)
+    yield bundle
 
 
 def _trial(rows: Sequence[Turn], plain: dict[str, Any]) -> Trial:

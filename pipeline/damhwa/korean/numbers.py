@@ -77,6 +77,8 @@ def _spell(match: re.Match[str]) -> str:
 
 def spell_numbers(text: str) -> str:
     """Write digits as they are said: "6월 3일 3시" is "유월 삼 일 세 시"."""
+    if not re.search(r"\d", text):
+        return text
     text = re.sub(r"(?<=\d),(?=\d)", "", text)
     text = re.sub(r"(\d\d?):(\d\d)", lambda m: f"{m[1]}시 {m[2]}분" if int(m[2]) else f"{m[1]}시", text)
     return re.sub(r"(\d+) ?(시간|시|명|개월|개|살|달|월|째)?", _spell, text)

@@ -22,6 +22,7 @@ def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+@lru_cache(maxsize=4096)
 def spoken(text: str) -> str:
     """The words as they are said: numbers spelled out, no punctuation."""
     return " ".join(re.sub(r"[^가-힣A-Za-z ]", " ", spell_numbers(compose(text))).upper().split())

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from damhwa.dialogue import NO_CONCEPT
+from damhwa.numerics import log_softmax
 from damhwa.rerank.features import Pool
-from damhwa.slu.linear import log_softmax
 
 _INTERCEPT = "intercept"
 

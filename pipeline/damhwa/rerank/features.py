@@ -17,9 +17,9 @@ from damhwa.korean.text import letters, spoken
 from damhwa.korean.when import resolve_date, resolve_time
 from damhwa.names import Names
 from damhwa.ngram import NGrams
+from damhwa.numerics import log_softmax
 from damhwa.rerank.candidates import BOTH, EARLIER, OTHER, REPAIRED, SPLICED, VOSK, WHISPER, Candidate
 from damhwa.rerank.paper import TERMS
-from damhwa.slu.linear import log_softmax
 from damhwa.slu.understander import Reading, Understander
 
 GROUPS = {

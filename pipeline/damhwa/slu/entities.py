@@ -1,7 +1,10 @@
 """Named entities: a dictionary recognizer, whose matches a letter-level CRF confirms, trims or adds to."""
 
+import ctypes
 import random
+import sys
 import tempfile
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -13,7 +16,8 @@ from damhwa.slu.utterance import Utterance
 from damhwa.storage import ascii_path
 
 _HIDDEN_SHARE = 0.4
-_TRAINING = {"max_iterations": 45, "c1": 0.1, "c2": 1.0}
+_LONGEST_VALUE = 20
+_TRAINING = {"max_iterations": 10, "c2": 1.0, "calibration.samples": 300, "feature.minfreq": 2}
 
 
 class Span(NamedTuple):
@@ -32,13 +36,16 @@ class Dictionary:
             for text in texts:
                 self.types[text].append(kind)
         self.types = dict(self.types)
-        self._longest = min(20, max(map(len, self.types), default=0))
+        self._beginnings = {text[:end] for text in self.types for end in range(1, min(len(text), _LONGEST_VALUE) + 1)}
 
     def matches(self, letters: str) -> list[Span]:
         """The longest value of each type at each place, left to right."""
         spans, covered = [], dict.fromkeys(self.values, 0)
         for start in range(len(letters)):
-            for end in range(min(len(letters), start + self._longest), start, -1):
+            farthest = start
+            while farthest < len(letters) and letters[start : farthest + 1] in self._beginnings:
+                farthest += 1
+            for end in range(farthest, start, -1):
                 for kind in self.types.get(letters[start:end], ()):
                     if end > covered[kind]:
                         spans.append(Span(kind, start, end))
@@ -100,7 +107,7 @@ def _with_ranges_joined(spans: Iterable[Span], letters: str) -> list[Span]:
 class EntityRecognizer:
     def __init__(self, dictionary: Dictionary, crf: bytes) -> None:
         self.dictionary, self.crf = dictionary, crf
-        self._tagger = pycrfsuite.Tagger()
+        self._tagger, self._tagging = pycrfsuite.Tagger(), threading.Lock()
         self._tagger.open_inmemory(crf)
 
     @classmethod
@@ -109,7 +116,7 @@ class EntityRecognizer:
     ) -> "EntityRecognizer":
         """Each example has the field that was asked for. Dictionary matches are often hidden, as for new names."""
         dictionary, dice = Dictionary(values), random.Random(0)
-        trainer = pycrfsuite.Trainer("lbfgs", _TRAINING, verbose=False)
+        trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
         for utterance, spans, asked in examples:
             hidden = {span for span in spans if dice.random() < _HIDDEN_SHARE}
             labels = ["O"] * len(utterance.letters)
@@ -117,6 +124,8 @@ class EntityRecognizer:
                 labels[start:end] = [f"B{kind}"] + [f"I{kind}"] * (end - start - 1)
             matches = [span for span in dictionary.matches(utterance.letters) if span not in hidden]
             trainer.append(_features(utterance, matches, asked), labels)
+        # CRFsuite shuffles with the C library's generator.
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
         with tempfile.TemporaryDirectory() as folder:
             with ascii_path(Path(folder)) as name:
                 trainer.train(f"{name}/crf")
@@ -125,7 +134,9 @@ class EntityRecognizer:
     def find(self, utterance: Utterance, asked: str, personal: Sequence[Span] = ()) -> list[Span]:
         matches = {*self.dictionary.matches(utterance.letters), *personal}
         spans: list[Span] = []
-        for at, label in enumerate(self._tagger.tag(_features(utterance, sorted(matches), asked))):
+        with self._tagging:
+            labels = self._tagger.tag(_features(utterance, sorted(matches), asked))
+        for at, label in enumerate(labels):
             if label[0] == "I" and spans and (spans[-1].type, spans[-1].end) == (label[1:], at):
                 spans[-1] = spans[-1]._replace(end=at + 1)
             elif label != "O":

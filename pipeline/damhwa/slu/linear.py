@@ -4,21 +4,19 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+
+from damhwa.numerics import log_softmax
 
 _LEAST_COUNT = 3
 _CALIBRATION_SHARE = 5
 _SLACK_COST = 0.3
 
 
-def log_softmax(scores: np.ndarray) -> np.ndarray:
-    shifted = scores - scores.max(axis=-1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
-
-
-def _margins(matrix: Any, labels: np.ndarray, weights: np.ndarray, class_count: int) -> np.ndarray:
+def _margins(matrix: Any, labels: np.ndarray, weights: np.ndarray, class_count: int, tolerance: float) -> np.ndarray:
     """Weights by feature and class, the intercepts last. A class without examples loses to every other."""
     from sklearn.svm import LinearSVC
 
@@ -27,7 +25,9 @@ def _margins(matrix: Any, labels: np.ndarray, weights: np.ndarray, class_count: 
     if len(present := np.unique(labels)) == 1:
         table[-1, present] = 1
     else:
-        svm = LinearSVC(C=_SLACK_COST, dual=True, tol=0.03, max_iter=2000, random_state=0).fit(matrix, labels, weights)
+        svm = LinearSVC(C=_SLACK_COST, dual=True, tol=tolerance, max_iter=2000, random_state=0).fit(
+            matrix, labels, weights
+        )
         columns = np.c_[svm.coef_, svm.intercept_].T
         table[:, present] = np.c_[-columns, columns] if len(present) == 2 else columns
     return table
@@ -73,9 +73,9 @@ class Classifiers:
             names, numbered = np.unique(column, return_inverse=True)
             classes[name], scale = names.tolist(), 3.0
             if is_trial.any() and not is_trial.all():
-                trial = _margins(matrix[~is_trial], numbered[~is_trial], weights[~is_trial], len(names))
+                trial = _margins(matrix[~is_trial], numbered[~is_trial], weights[~is_trial], len(names), 0.3)
                 scale = _temperature(matrix[is_trial] @ trial[:-1] + trial[-1], numbered[is_trial])
-            tables.append(scale * _margins(matrix, numbered, weights, len(names)))
+            tables.append(scale * _margins(matrix, numbered, weights, len(names), 0.05))
         # Rounded as they will be stored, so that a saved model gives the same results.
         return cls(features, classes, (np.round(np.hstack(tables) * 64) / 64).astype(np.float32))
 
@@ -86,11 +86,11 @@ class Classifiers:
     def log_probabilities(self, example: Sequence[str]) -> dict[str, np.ndarray]:
         rows = [at for at in map(self._index.get, example) if at is not None]
         margins = _scale(len(rows)) * self.weights[rows].sum(axis=0) + self.weights[-1]
-        result, start = {}, 0
-        for name, classes in self.classes.items():
-            result[name] = log_softmax(margins[start : start + len(classes)])
-            start += len(classes)
-        return result
+        # Margins are small, so nothing overflows.
+        sizes = [len(classes) for classes in self.classes.values()]
+        starts = [0, *accumulate(sizes)]
+        logs = margins - np.log(np.add.reduceat(np.exp(margins, dtype=float), starts[:-1])).repeat(sizes)
+        return {name: logs[start:end] for name, (start, end) in zip(self.classes, pairwise(starts), strict=True)}
 
     def arrays(self) -> dict[str, np.ndarray]:
         classes = {f"classes.{name}": np.array(names) for name, names in self.classes.items()}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.context import Context
-from damhwa.dialogue import Turn
+from damhwa.dialogue import NO_CONCEPT, Turn
 from damhwa.slu.entities import Span
 from damhwa.slu.utterance import Utterance, carry_over
 
@@ -27,6 +27,11 @@ class Sample:
     utterance: Utterance
     spans: list[Span]
     lost_entities: bool = False
+
+    @property
+    def is_fully_marked(self) -> bool:
+        """A turn on another subject has dates and names too, but they are not marked."""
+        return self.turn.concept != NO_CONCEPT and not self.lost_entities
 
 
 def samples_of(examples: Sequence[Example]) -> Iterator[Sample]:

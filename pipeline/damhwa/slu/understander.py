@@ -9,9 +9,10 @@ import numpy as np
 
 from damhwa.context import Context
 from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
+from damhwa.numerics import log_softmax
 from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
 from damhwa.slu.features import question_features, sentence_features
-from damhwa.slu.linear import Classifiers, log_softmax
+from damhwa.slu.linear import Classifiers
 from damhwa.slu.priors import Priors, answered_turn
 from damhwa.slu.samples import Example, samples_of, with_new_names
 from damhwa.slu.utterance import Utterance
@@ -65,10 +66,8 @@ class Understander:
         for entity in {entity.key: entity for turn, _ in examples for entity in turn.entities or ()}.values():
             values[entity.type].add(Utterance(entity.text).letters)
         samples = list(samples_of(examples))
-        # A turn on another subject has dates and names too, but they are not marked.
-        marked = [sample for sample in samples if sample.turn.concept != NO_CONCEPT and not sample.lost_entities]
         syllables = {kind: "".join(sorted(values[kind])) for kind in name_types if values.get(kind)}
-        marked = list(with_new_names(marked, syllables))
+        marked = list(with_new_names([sample for sample in samples if sample.is_fully_marked], syllables))
         entities = EntityRecognizer.fit(
             [(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values
         )
@@ -80,7 +79,9 @@ class Understander:
             if speaker == "system":
                 labels["repeat"] = ["yes" if s.turn.is_marked("repeat") else "no" for s in own]
             features = [
-                sentence_features(s.utterance, entities.find(s.utterance, s.context.asked_field))
+                sentence_features(
+                    s.utterance, s.spans if s.is_fully_marked else entities.find(s.utterance, s.context.asked_field)
+                )
                 + question_features(s.context) * (at % _ONE_WITHOUT_QUESTION > 0)
                 for at, s in enumerate(own)
             ]
@@ -135,7 +136,8 @@ class Understander:
         here, anywhere = self._prior(speaker, (before.speech_act, before.concept) if before else ())
         classes = self.classifiers[speaker].classes
         alone = self._evidence(speaker, features)
-        scores = self._evidence(speaker, features + question_features(context)) + here
+        question = question_features(context)
+        scores = (self._evidence(speaker, features + question) if question else alone) + here
         if context.is_repeat and context.previous and context.previous.concept in classes["concept"]:
             scores[:, classes["concept"].index(context.previous.concept)] += _REPEATED_CONCEPT
         is_asked = speaker == "user" and before and before.speech_act.startswith("ask")

@@ -2,10 +2,10 @@
 
 import logging
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
+from importlib.metadata import version
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
@@ -15,7 +15,7 @@ from damhwa.asr.vosk.engine import TunedVosk
 from damhwa.asr.whisper.convert import whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.audio.reading import read
-from damhwa.context import tagged_contexts
+from damhwa.context import in_context
 from damhwa.corpus.domain import Domain
 from damhwa.corpus.rows import COLUMNS, to_row
 from damhwa.dialogue import Turn
@@ -25,9 +25,10 @@ from damhwa.journal import Journal
 from damhwa.korean.text import letters
 from damhwa.listener import steering_for
 from damhwa.model import save_language
+from damhwa.packed import Packed, batched
 from damhwa.progress import progress
 from damhwa.storage import digest, file_digest
-from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of
+from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
 from damhwa.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,10 @@ class _Job:
     engine: Path | str
     """A language file for Vosk, or the domain's prompt for Whisper."""
     steering: Steering
+    key: str = ""
+
+
+_Planned = tuple[Turn, _Job | None]
 
 
 @lru_cache(maxsize=FOLDS + 2)
@@ -69,6 +74,12 @@ def _decode(jobs: tuple[_Job, ...]) -> list[object]:
     return lists
 
 
+def _is_unintelligible(turn: Turn) -> bool:
+    said = letters(turn.spoken or turn.text or "")
+    errors = min((Levenshtein.distance(said, letters(h.text)) for h in turn.hypotheses or ()), default=len(said))
+    return errors > _UNINTELLIGIBLE * len(said) and turn.extra["condition"] == "clean"
+
+
 @dataclass(frozen=True)
 class Decoding:
     domain: Domain
@@ -79,84 +90,81 @@ class Decoding:
     whisper_turns: int = WHISPER_TURNS
     seed: int = 0
 
-    def _languages(self, corpus: Sequence[Turn]) -> dict[int | None, Path]:
+    @without_collection()
+    def _write_language(self, task: tuple[Sequence[Turn], int | None, Path]) -> None:
+        corpus, fold, path = task
+        material = Material.gather(self.domain, corpus, self.text_pairs, self.seed)
+        save_language(path, (material if fold is None else material.for_fold(fold, corpus)).language(steered=False))
+
+    def _languages(self, corpus: Sequence[Turn], workers: Workers) -> dict[int | None, Path]:
         """A language file for each fold of the training turns, and under None one for the test turns."""
-        words = digest(
-            self.domain.digest, self.text_pairs, self.seed, [(t.text, t.split, t.form, t.source) for t in corpus]
-        )
+        parts = [digest([(t.text, t.split, t.form, t.source) for t in turns]) for turns in batched(corpus, 1000)]
+        words = digest(version("damhwa"), self.domain.digest, self.text_pairs, self.seed, parts)
         paths = {fold: self.folder.absolute() / f"language-{words}-{fold}.npz" for fold in (None, *range(FOLDS))}
-        if not all(path.exists() for path in paths.values()):
+        if missing := [(corpus, fold, path) for fold, path in paths.items() if not path.exists()]:
             log.info("Building language models without the turns that they will hear")
-            material = Material.gather(self.domain, corpus, self.text_pairs, self.seed)
-            for fold, path in paths.items():
-                save_language(
-                    path, (material if fold is None else material.for_fold(fold, corpus)).language(steered=False)
-                )
+            list(workers.map(self._write_language, missing))
         return paths
 
-    def _run(self, description: str, jobs: dict[int, _Job], turns: list[Turn], workers: Workers) -> None:
+    def _with_lists(self, description: str, plan: Iterable[_Planned], workers: Workers) -> Iterator[_Planned]:
         """Add each job's list to its turn."""
         journal = Journal(self.folder / "lists.jsonl")
-        engines = {
-            engine: file_digest(engine) if isinstance(engine, Path) else (whisper_name(), engine)
-            for engine in {job.engine for job in jobs.values()}
-        }
-        keys = {
-            job: digest(file_digest(job.audio), job.part, job.acoustics, job.seed, engines[job.engine], job.steering)
-            for job in jobs.values()
-        }
-        waiting = sorted((job for job, key in keys.items() if key not in journal), key=lambda job: str(job.engine))
-        with progress(description, len(waiting)) as bar:
-            tasks = [tuple(waiting[at : at + _CLIPS_A_TASK]) for at in range(0, len(waiting), _CLIPS_A_TASK)]
-            for task, lists in workers.map(_decode, tasks):
+
+        @cache
+        def identity(engine: Path | str) -> object:
+            return version("damhwa"), file_digest(engine) if isinstance(engine, Path) else (whisper_name(), engine)
+
+        def keyed(job: _Job) -> _Job:
+            sound = file_digest(job.audio), job.part, job.acoustics, job.seed
+            return replace(job, key=digest(sound, identity(job.engine), job.steering))
+
+        def waiting() -> Iterator[_Job]:
+            return (job for _, job in plan if job and job.key not in journal)
+
+        plan = Packed((turn, job and keyed(job)) for turn, job in plan)
+        with progress(description, sum(1 for _ in waiting())) as bar:
+            for task, lists in workers.map(_decode, batched(waiting(), _CLIPS_A_TASK)):
                 for job, heard in zip(task, lists, strict=True):
-                    journal[keys[job]] = heard
+                    journal[job.key] = heard
                 bar.advance(len(task))
-        for index, job in jobs.items():
-            turns[index] = replace(
-                turns[index], hypotheses=(*(turns[index].hypotheses or ()), *COLUMNS["hypotheses"](journal[keys[job]]))
-            )
 
-    def run(self, corpus: Sequence[Turn], workers: Workers) -> list[Turn]:
-        """Training turns are heard under varied acoustics, and some by Whisper too; test turns clean, by Vosk."""
-        languages, turns, jobs = self._languages(corpus), list(corpus), {}
-        for index, turn in enumerate(corpus):
-            if turn.speaker == "user" and turn.audio:
-                if not turn.audio.is_file():
-                    raise InputError(f"{turn.audio}: no such recording")
-                is_test, seed = turn.split == "test", zlib.crc32(f"{self.seed}/{turn.id}".encode())
-                acoustics = Acoustics() if is_test else self.acoustics
-                language = languages[None if is_test else fold_of(turn)]
-                jobs[index] = _Job(
-                    turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering()
-                )
-                extra = {name: value for name, value in turn.extra.items() if name != "unintelligible"}
-                turns[index] = replace(turn, hypotheses=None, extra=extra | {"condition": acoustics.condition(seed)})
-        self._run("Decoding with Vosk", jobs, turns, workers)
+        def with_list(turn: Turn, job: _Job) -> Turn:
+            return replace(turn, hypotheses=(*(turn.hypotheses or ()), *COLUMNS["hypotheses"](journal[job.key])))
 
-        for index in jobs:
-            turn = turns[index]
-            said = letters(turn.spoken or turn.text or "")
-            errors = min(
-                (Levenshtein.distance(said, letters(h.text)) for h in turn.hypotheses or ()), default=len(said)
-            )
-            if errors > _UNINTELLIGIBLE * len(said) and turn.extra["condition"] == "clean":
-                turns[index] = replace(turn, extra={**turn.extra, "unintelligible": True})
+        return ((with_list(turn, job) if job else turn, job) for turn, job in plan)
 
-        contexts, tags = tagged_contexts(turns), self.domain.tags
-        usable = (
-            index for index in jobs if turns[index].split != "test" and not turns[index].is_marked("unintelligible")
+    def _for_vosk(self, turn: Turn, languages: dict[int | None, Path]) -> _Planned:
+        if turn.speaker != "user" or not turn.audio:
+            return turn, None
+        if not turn.audio.is_file():
+            raise InputError(f"{turn.audio}: no such recording")
+        is_test, seed = turn.split == "test", zlib.crc32(f"{self.seed}/{turn.id}".encode())
+        acoustics, language = (Acoustics(), languages[None]) if is_test else (self.acoustics, languages[fold_of(turn)])
+        extra = {name: value for name, value in turn.extra.items() if name != "unintelligible"}
+        return (
+            replace(turn, hypotheses=None, extra=extra | {"condition": acoustics.condition(seed)}),
+            _Job(turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering()),
         )
-        # Whisper understands next to nothing of eSpeak, and takes long over it.
-        chosen = islice((index for index in usable if "ko+" not in (turns[index].voice or "")), self.whisper_turns)
-        second = {
-            index: replace(
-                jobs[index], engine=tags.whisper_prompt, steering=steering_for(contexts[index], tags.entities)
-            )
-            for index in chosen
-        }
+
+    def _for_whisper(self, corpus: Sequence[Turn], heard: Iterable[_Planned]) -> Iterator[_Planned]:
+        tags, left = self.domain.tags, self.whisper_turns
+        for (turn, job), (_, context) in zip(heard, in_context(corpus), strict=True):
+            if job and _is_unintelligible(turn):
+                yield replace(turn, extra={**turn.extra, "unintelligible": True}), None
+            # Whisper understands next to nothing of eSpeak, and takes long over it.
+            elif job and left and turn.split != "test" and "ko+" not in (turn.voice or ""):
+                left -= 1
+                yield turn, replace(job, engine=tags.whisper_prompt, steering=steering_for(context, tags.entities))
+            else:
+                yield turn, None
+
+    def run(self, corpus: Sequence[Turn], workers: Workers) -> Iterator[Turn]:
+        """Training turns are heard under varied acoustics, and some by Whisper too; test turns clean, by Vosk."""
+        languages = self._languages(corpus, workers)
+        heard = self._with_lists("Decoding with Vosk", (self._for_vosk(turn, languages) for turn in corpus), workers)
+        plan: Iterable[_Planned] = Packed(self._for_whisper(corpus, heard))
         try:
-            self._run("Decoding with Whisper", second, turns, workers)
+            plan = self._with_lists("Decoding with Whisper", plan, workers)
         except ModelError as error:
             log.warning("Going on without Whisper: %s", error)
-        return turns
+        return (turn for turn, _ in plan)

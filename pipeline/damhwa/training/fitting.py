@@ -1,6 +1,5 @@
 """Training: the SLU and language models from text, and the rerankers from decoded lists."""
 
-import gc
 import logging
 import random
 import tempfile
@@ -14,7 +13,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.audio.degrade import Acoustics
-from damhwa.context import Context, tagged_contexts
+from damhwa.context import Context, in_context
 from damhwa.corpus.domain import Domain
 from damhwa.dialogue import Hypothesis, Turn, dialogues
 from damhwa.downloads import vosk_folder
@@ -22,6 +21,7 @@ from damhwa.errors import InputError
 from damhwa.korean.text import letters
 from damhwa.model import Settings, check_model_folder, describer_arrays, read_settings, save_model
 from damhwa.names import Names
+from damhwa.packed import Packed
 from damhwa.rerank import paper
 from damhwa.rerank.candidates import BOTH, OTHER, VOSK, WHISPER, all_candidates, lists_by_family
 from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
@@ -29,13 +29,13 @@ from damhwa.rerank.features import Describer
 from damhwa.resources import DEFAULT_MODEL
 from damhwa.slu.samples import Example
 from damhwa.training.decoding import WHISPER_TURNS, Decoding
-from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of
+from damhwa.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
 from damhwa.workers import Workers
 
 log = logging.getLogger(__name__)
 
 _POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
-_MOST_TURNS_A_FOLD = 1500  # the rankers have few weights, and gain nothing from more
+_MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 15_000  # the rankers have few weights, and gain nothing from more
 _TEXT_FOR_PROMPTS = 5000
 _FEWEST_POOLS = 200
 # So that the ranker learns how far context and personal words can be trusted.
@@ -88,21 +88,21 @@ class Training:
     seed: int = 0
     everything: bool = False
 
-    def _part(self, part: int | str) -> Any:
-        """A fold's outcomes; or one of the two parts that learn from all of the text."""
-        gc.disable()  # it would walk a million small, long-lived objects again and again
-        try:
-            material = Material.gather(self.domain, self.corpus, self.text_pairs, self.seed, everything=self.everything)
-            if isinstance(part, int):
-                return self._fold(material, part)
-            return material.language() if part == "language" else describer_arrays(material.describer())
-        finally:
-            gc.enable()
+    def _material(self, text_pairs: int) -> Material:
+        return Material.gather(self.domain, self.corpus, text_pairs, self.seed, everything=self.everything)
 
-    def _fold(self, material: Material, fold: int) -> list[Outcome]:
+    @without_collection()
+    def _part(self, fold: int | None) -> Any:
+        """A fold's outcomes; or under None, all that is learned from the whole text."""
+        if fold is not None:
+            return self._fold(fold)
+        material = self._material(self.text_pairs)
+        return describer_arrays(material.describer()), material.language()
+
+    def _fold(self, fold: int) -> list[Outcome]:
         examples = [
             (turn, context)
-            for turn, context in zip(self.corpus, tagged_contexts(self.corpus), strict=True)
+            for turn, context in in_context(self.corpus)
             if turn.hypotheses
             and turn.form
             and turn.split != "test"
@@ -112,19 +112,21 @@ class Training:
         if not examples:
             return []
         examples.sort(key=lambda example: -len(lists_by_family(example[0].hypotheses or ())))
+        material = self._material(min(self.text_pairs, _MOST_TEXT_A_FOLD))
         return list(_outcomes(material.for_fold(fold, self.corpus).describer(), examples[:_MOST_TURNS_A_FOLD]))
 
     def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
         """With lists for the recordings that have none."""
-        waiting = [
-            replace(turn, audio=None) if turn.hypotheses is not None or turn.split == "test" else turn
-            for turn in self.corpus
-        ]
-        if not any(turn.audio and turn.speaker == "user" for turn in waiting):
+
+        def is_waiting(turn: Turn) -> bool:
+            return bool(turn.audio) and turn.speaker == "user" and turn.hypotheses is None and turn.split != "test"
+
+        if not any(map(is_waiting, self.corpus)):
             return self
+        waiting = Packed(turn if is_waiting(turn) else replace(turn, audio=None) for turn in self.corpus)
         with tempfile.TemporaryDirectory() as scratch:
             decoding = Decoding(self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed)
-            return replace(self, corpus=decoding.run(waiting, workers))
+            return replace(self, corpus=Packed(decoding.run(waiting, workers)))
 
     def _with_tagged_prompts(self) -> "Training":
         """Context is learned from tags, so a prompt or a system row without them is analysed by the domain's SLU."""
@@ -159,9 +161,10 @@ class Training:
         check_model_folder(folder)
         self._check_tags()
         vosk_folder()
-        tasks: list[int | str] = [*range(FOLDS), "understanding", "language"]
-        parts = dict(workers.map(self._with_tagged_prompts()._decoded(workers, whisper_turns)._part, tasks))
-        arrays, language = parts["understanding"], parts["language"]
+        parts = dict(
+            workers.map(self._with_tagged_prompts()._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)])
+        )
+        arrays, language = parts[None]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
         for kind in _POOL_KINDS:

@@ -1,14 +1,16 @@
 """The text that a model learns from, and what must be kept out of it."""
 
+import gc
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from damhwa.asr import GENERAL
 from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.stock_files import common_words
-from damhwa.context import tagged_contexts
+from damhwa.context import in_context
 from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import Generator
 from damhwa.dialogue import Turn
@@ -33,6 +35,16 @@ def fold_of(turn: Turn) -> int:
     return turn.source // 64 % FOLDS  # the lower bits already choose the classifiers' trial set
 
 
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """The garbage collector would walk the material's million small, long-lived objects again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @dataclass(frozen=True)
 class Material:
     examples: list[Example]
@@ -47,7 +59,7 @@ class Material:
         examples = [
             (turn, context)
             for turns in (list(corpus), list(text))
-            for turn, context in zip(turns, tagged_contexts(turns), strict=True)
+            for turn, context in in_context(turns)
             if turn.text and turn.form and (everything or turn.split != "test")
         ]
         if not any(turn.speaker == "user" for turn, _ in examples):

@@ -14,6 +14,7 @@ from damhwa.audio import RATE, Samples
 from damhwa.downloads import hub_file
 from damhwa.errors import ModelError, VoiceError
 from damhwa.korean.pronunciation import to_ipa
+from damhwa.numerics import onnx_session
 
 _REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _WEIGHTS = "onnx/model_quantized.onnx"
@@ -62,14 +63,7 @@ class KokoroVoice:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self._threads
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(
-            hub_file(_REPOSITORY, _WEIGHTS), options, providers=["CPUExecutionProvider"]
-        )
+        return onnx_session(hub_file(_REPOSITORY, _WEIGHTS), self._threads)
 
     def speakers(self, held_out: bool) -> Sequence[str]:
         return _HELD_OUT if held_out else _TRAINING

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from damhwa.asr.vosk.folder import THOROUGH, Search, build_folder, copy_stock
 from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.tokens import to_text
 from damhwa.audio import RATE, Samples
+from damhwa.audio.speech import audible_part
 from damhwa.dialogue import Hypothesis
 from damhwa.downloads import vosk_folder
 from damhwa.errors import ModelError
@@ -25,10 +27,12 @@ from damhwa.storage import ascii_path, built_once, cache_folder, digest, file_di
 
 log = logging.getLogger(__name__)
 
-_GRAPH_LAYOUT = 1
+_GRAPH_LAYOUT = 2
 """Raised whenever the same language model would compile or decode differently."""
 _ALTERNATIVES = 2 * N_BEST  # many differ only in their spacing
 _LEVEL = 0.5
+_DITHER = np.random.default_rng(0).standard_normal(RATE, np.float32)  # digital silence has no logarithm
+_SILENT_FRAMES = 6, 3  # before and after the speech; more only costs time
 
 
 def _load(folder: Path) -> Any:
@@ -51,8 +55,7 @@ def _recognizer(model: Any) -> Any:
 
 
 def _decode(recognizer: Any, samples: Samples) -> list[tuple[str, float]]:
-    # Seeded dither, since digital silence has no logarithm.
-    sound = samples * (_LEVEL * 32767) + np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    sound = samples * (_LEVEL * 32767) + np.resize(_DITHER, len(samples))
     recognizer.AcceptWaveform(sound.astype("<i2").tobytes())
     alternatives = json.loads(recognizer.FinalResult()).get("alternatives", [])
     return [(alternative["text"], round(alternative["confidence"], 3)) for alternative in alternatives]
@@ -69,7 +72,7 @@ class TunedVosk:
         search: Search = THOROUGH,
     ) -> None:
         self._stock, self._language_file, self._states, self._names = vosk_folder(), language_file, states, names
-        self._search = search
+        self._search, self._loading = search, threading.Lock()
         self._models: dict[str, Any] = {}
 
     def _build(self, state: str, folder: Path) -> None:
@@ -77,24 +80,26 @@ class TunedVosk:
         with np.load(self._language_file) as arrays:
             build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, self._search, folder)
 
-    def model(self, state: str = GENERAL) -> Any:
+    def _compiled(self, state: str) -> Any:
+        if self._names:
+            # Personal words stay out of the cache.
+            with tempfile.TemporaryDirectory() as scratch:
+                self._build(state, Path(scratch))
+                return _load(Path(scratch))
+        name = digest(file_digest(self._language_file), state, self._search, _GRAPH_LAYOUT)
+        return _load(built_once(cache_folder("graphs") / name, partial(self._build, state)))
+
+    def _model(self, state: str) -> Any:
         state = state if state in self._states else GENERAL
-        if state not in self._models:
-            if self._names:
-                # Personal words stay out of the cache.
-                with tempfile.TemporaryDirectory() as scratch:
-                    self._build(state, Path(scratch))
-                    self._models[state] = _load(Path(scratch))
-            else:
-                name = digest(file_digest(self._language_file), state, self._search, _GRAPH_LAYOUT)
-                self._models[state] = _load(
-                    built_once(cache_folder("graphs") / name, lambda folder: self._build(state, folder))
-                )
-        return self._models[state]
+        with self._loading:
+            if state not in self._models:
+                self._models[state] = self._compiled(state)
+            return self._models[state]
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
+        samples = audible_part(samples, *_SILENT_FRAMES)
         # A new recognizer knows nothing of earlier clips, and with a static graph it costs next to nothing.
-        found = _decode(_recognizer(self.model(steering.state)), samples)
+        found = _decode(_recognizer(self._model(steering.state)), samples)
         seconds = len(samples) / RATE
         return distinct(
             Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round(score / seconds, 3)})
@@ -107,10 +112,11 @@ class StockVosk:
 
     def __init__(self) -> None:
         copy = built_once(cache_folder("graphs") / f"stock-{_GRAPH_LAYOUT}", partial(copy_stock, vosk_folder()))
-        self._recognizer = _recognizer(_load(copy))
+        self._recognizer, self._decoding = _recognizer(_load(copy)), threading.Lock()
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
-        found = _decode(self._recognizer, samples)
+        with self._decoding:
+            found = _decode(self._recognizer, samples)
         return distinct(Hypothesis(_written(tokens), score, "vosk-stock") for tokens, score in found)
 
 

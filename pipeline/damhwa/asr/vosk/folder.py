@@ -11,16 +11,16 @@ from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.storage import link_or_copy
 
 Search = Mapping[str, int]
-THOROUGH: Search = {"max-active": 3000, "beam": 18, "lattice-beam": 8}
-QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7}
-"""About half the time, for a point of CER and shallower lists."""
+# Longer chunks are faster, but adapt to the speaker too late for short turns.
+THOROUGH: Search = {"max-active": 2500, "beam": 17, "lattice-beam": 7, "frames-per-chunk": 36}
+QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7, "frames-per-chunk": 51}
+"""Two thirds of the time, for half a point of CER and shallower lists."""
 
 _DECODING = {
     "min-active": 200,
+    "beam-delta": 0.25,
     "acoustic-scale": 1.0,
     "frame-subsampling-factor": 3,
-    # Longer chunks are a little faster, but adapt to the speaker too late for short turns.
-    "frames-per-chunk": 36,
     "endpoint.silence-phones": "1:2:3:4:5:6:7:8:9:10",
 }
 

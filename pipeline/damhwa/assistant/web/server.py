@@ -32,6 +32,7 @@ from damhwa.errors import DamhwaError, InputError
 from damhwa.pipeline import Pipeline
 from damhwa.resources import SAMPLES
 from damhwa.tts.clips import encode_clip
+from damhwa.workers import cores
 
 log = logging.getLogger(__name__)
 
@@ -68,8 +69,8 @@ def create_app(pipeline: Pipeline, calendar: CalendarFile, speaker: Speaker) -> 
     # The interactive docs would load scripts from the web.
     app = FastAPI(title="Damhwa", docs_url=None, redoc_url=None)
     conversations: dict[str, _Open] = {}
-    # A pipeline is for one thread. Speaking has its own, so that it never delays hearing.
-    hearing, speaking = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+    # Conversations share a calendar, and so one thread. Speaking and uploads have their own, and never delay them.
+    hearing, speaking, transcribing = ThreadPoolExecutor(1), ThreadPoolExecutor(1), ThreadPoolExecutor(cores())
 
     async def work(job: Callable[[], _Value], thread: ThreadPoolExecutor = hearing) -> _Value:
         return await asyncio.get_running_loop().run_in_executor(thread, job)
@@ -90,8 +91,8 @@ def create_app(pipeline: Pipeline, calendar: CalendarFile, speaker: Speaker) -> 
     ) -> list[dict[str, Any]]:
         """A recording's results, with no assistant and no history."""
         sound = io.BytesIO(await _body(request, MAX_UPLOAD_BYTES))
-        segments, rows = await work(lambda: pipeline.segments(sound, prompt=prompt, now=now)), []
-        while turn := await work(lambda: next(segments, None)):  # one at a time, so that live turns get in between
+        segments, rows = await work(lambda: pipeline.segments(sound, prompt=prompt, now=now), transcribing), []
+        while turn := await work(lambda: next(segments, None), transcribing):  # one at a time, so that others get in
             rows.append(to_row(turn))
         return rows
 

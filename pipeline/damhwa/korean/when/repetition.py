@@ -19,7 +19,7 @@ from damhwa.korean.when.words import (
     ordinal_number,
 )
 
-_BYDAY = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
+WEEKDAY_CODES = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
 _LEAP_YEAR = 2000
 _FREQUENCIES = {
     "분": "MINUTELY",
@@ -116,7 +116,7 @@ def _weekdays(text: str) -> list[str]:
     for item in _items(_WEEKDAY_ITEM, text):
         first, last = WEEK_PARTS[item["first"] or item["part"]][0], WEEK_PARTS[item["last"] or item["part"]][1]
         weekdays.update((first + step) % 7 for step in range((last - first) % 7 + 1))
-    return [_BYDAY[weekday] for weekday in sorted(weekdays)]
+    return [WEEKDAY_CODES[weekday] for weekday in sorted(weekdays)]
 
 
 def _days_of_week(text: str) -> str:
