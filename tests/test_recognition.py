@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from rapidfuzz.distance import Levenshtein
 
 from conftest import NOW
 from damhwa import Pipeline
@@ -154,3 +155,18 @@ def test_threads_that_share_a_new_pipeline_get_the_same_results(pipeline, clip):
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(partial(Pipeline.load().transcribe, now=NOW), files))
     assert together == [pipeline.transcribe(file, now=NOW) for file in files]
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_whisper_stops_where_the_speech_ends(pipeline, say, count):
+    texts = ["고맙습니다.", REQUEST, "그리고 금요일 약속은 취소해 줘."][:count]
+    sound = np.concatenate([np.r_[np.zeros(9 * RATE, np.float32), say(text)] for text in texts])[9 * RATE :]
+    heard = pipeline.engines.recognize("whisper", Clip(sound, is_trimmed=True), Steering())
+    assert Levenshtein.normalized_distance(letters(heard[0].text), letters("".join(texts))) <= 0.2
+    assert [h.score for h in heard] == sorted((h.score for h in heard), reverse=True)
+
+
+@pytest.mark.parametrize("folder", sorted(Path(__file__).with_name("models").iterdir()), ids=lambda path: path.name)
+def test_a_model_from_each_release_still_hears(clip, folder):
+    result = Pipeline.load(folder, engine="vosk").transcribe(clip("거실 불 좀 켜 줘."))
+    assert result.form.key == ("request", "light-on", {("room", "거실")})

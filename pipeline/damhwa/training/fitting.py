@@ -35,7 +35,7 @@ from damhwa.workers import Workers
 log = logging.getLogger(__name__)
 
 _POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
-_MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 15_000  # the rankers have few weights, and gain nothing from more
+_MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 20_000  # the rankers have few weights, and gain nothing from more
 _TEXT_FOR_PROMPTS = 5000
 _FEWEST_POOLS = 200
 # So that the ranker learns how far context and personal words can be trusted.

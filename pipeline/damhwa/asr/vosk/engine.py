@@ -33,6 +33,7 @@ _ALTERNATIVES = 2 * N_BEST  # many differ only in their spacing
 _LEVEL = 0.5
 _DITHER = np.random.default_rng(0).standard_normal(RATE, np.float32)  # digital silence has no logarithm
 _SILENT_FRAMES = 6, 3  # before and after the speech; more only costs time
+_SILENCE_SCORE = 120  # for each second, so that a mean score is the same whether or not there was silence to cut
 
 
 def _load(folder: Path) -> Any:
@@ -97,12 +98,12 @@ class TunedVosk:
             return self._models[state]
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
-        samples = audible_part(samples, *_SILENT_FRAMES)
+        audible = audible_part(samples, *_SILENT_FRAMES)
         # A new recognizer knows nothing of earlier clips, and with a static graph it costs next to nothing.
-        found = _decode(_recognizer(self._model(steering.state)), samples)
-        seconds = len(samples) / RATE
+        found = _decode(_recognizer(self._model(steering.state)), audible)
+        seconds, unheard = len(samples) / RATE, _SILENCE_SCORE * (len(samples) - len(audible)) / RATE
         return distinct(
-            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round(score / seconds, 3)})
+            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round((score + unheard) / seconds, 3)})
             for tokens, score in found
         )
 

@@ -11,9 +11,8 @@ from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.storage import link_or_copy
 
 Search = Mapping[str, int]
-# Longer chunks are faster, but adapt to the speaker too late for short turns.
-THOROUGH: Search = {"max-active": 2500, "beam": 17, "lattice-beam": 7, "frames-per-chunk": 36}
-QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7, "frames-per-chunk": 51}
+THOROUGH: Search = {"max-active": 2500, "beam": 17, "lattice-beam": 7}
+QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7}
 """Two thirds of the time, for half a point of CER and shallower lists."""
 
 _DECODING = {
@@ -21,6 +20,8 @@ _DECODING = {
     "beam-delta": 0.25,
     "acoustic-scale": 1.0,
     "frame-subsampling-factor": 3,
+    # Longer chunks are a little faster, but adapt to the speaker too late for short turns.
+    "frames-per-chunk": 36,
     "endpoint.silence-phones": "1:2:3:4:5:6:7:8:9:10",
 }
 

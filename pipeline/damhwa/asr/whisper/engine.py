@@ -42,7 +42,7 @@ class Whisper:
             return [], True
         hypotheses: list[Hypothesis | None] = []
         for (score, tokens), mean in zip(found, means, strict=True):
-            ids = [self._tokenizer.token_to_id(self._network.tokens[token]) for token in tokens]
+            ids = [self._tokenizer.token_to_id(self._network.tokens[token]) or 0 for token in tokens]
             text = self._tokenizer.decode(ids).replace("\ufffd", "")
             said = letters(text)
             is_runaway = len(tokens) >= most or len(said) > _LETTERS_A_SECOND * seconds + 2 or _LOOP.search(said)
