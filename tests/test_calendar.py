@@ -182,3 +182,21 @@ def test_writers_that_are_killed_lose_and_damage_nothing(tmp_path):
             written += writer.communicate()[0].count(b"\n")
         assert summary(file) == EXPORTS["google"]
         assert len(file.read().events) >= 3 + written
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        "DTSTART:20270302T100000\nDTSTART:20270303T100000",
+        "DTSTART:20270302T100000\nRRULE:BYDAY=TU",
+        "DTSTART:20270302T100000\nDTEND:02270302T110000\nRRULE:FREQ=WEEKLY",
+        "DTSTART:20270302T100000\nDURATION:P9999999D",
+        "DTSTART:PT1H",
+    ],
+)
+def test_an_event_with_impossible_times_is_passed_over_and_kept(tmp_path, times):
+    event = f"BEGIN:VEVENT\nUID:odd\n{times}\nEND:VEVENT\nEND:VCALENDAR"
+    file = export("google", tmp_path, lambda text: text.replace("END:VCALENDAR", event).encode())
+    assert summary(file) == EXPORTS["google"]
+    file.apply(edits.addition(LUNCH, agenda(file)))
+    assert "UID:odd" in file.path.read_text("utf-8")

@@ -18,8 +18,8 @@ from damhwa.rerank.candidates import VOSK, WHISPER, all_candidates, heard_candid
 from damhwa.rerank.choice import RERANKERS, Choice, choose
 from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
 
-# Below this chance that Vosk's words are right, `auto` asks Whisper too. Higher is more accurate, and slower.
-VOSK_SUFFICES = 0.5
+# Below this chance that Vosk's words or their form are right, `auto` asks Whisper too. Higher is surer, and slower.
+VOSK_SUFFICES = 0.45
 # Below this, Vosk's words are only a fit to noise, unless Whisper hears words too.
 _MERE_NOISE = 0.02
 _NOISE_SCORE = 35  # Vosk alone must also score below this for each second; speech scores 40 to 85
@@ -103,7 +103,8 @@ class Listener:
         # The rerankers that do not steer are compared on the same lists, so one of them decides for all.
         judged = choice if self.reranker in LEFT_OUT else replace(self, reranker=CONTEXT_FREE).choose(heard, context)
         sureness = judged.text_confidence if judged else 0
-        if self.engine == "auto" and sureness < VOSK_SUFFICES and engines.has(WHISPER):
+        is_doubtful = not judged or min(sureness, judged.confidence) < VOSK_SUFFICES
+        if self.engine == "auto" and is_doubtful and engines.has(WHISPER):
             words = _likely_names(self.names, judged)
             if more := self._recognize(WHISPER, clip, replace(steering, words=words)):
                 return [*more, *heard], self.choose([*more, *heard], context)

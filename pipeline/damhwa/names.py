@@ -125,5 +125,5 @@ def _from_vcards(path: Path, text: str) -> Iterator[tuple[str, str]]:
             else:
                 yield from (("person", line.value) for line in card.contents.get("fn", ()))
             yield from (("person", line.value) for line in card.contents.get("nickname", ()))
-    except (vobject.base.VObjectError, ValueError, LookupError) as error:
+    except (vobject.base.VObjectError, ValueError, LookupError, AttributeError) as error:
         raise InputError(f"{path}: not readable as vCards ({error})") from error

@@ -11,6 +11,7 @@ import recurring_ical_events
 from icalendar import Calendar, Event
 
 from damhwa.assistant.calendar_file import Series, serialize
+from damhwa.errors import InputError
 from damhwa.korean.text import compose
 from damhwa.names import Names
 
@@ -19,6 +20,8 @@ ALARM_MARK = "X-DAMHWA-ALARM"
 
 _ALARM_LEAD = timedelta(days=32)  # calendar programs offer four weeks at most
 _MOST_NAMES = 2000
+_YEARS = range(1600, 2500)  # Apple gives 1604 to a birthday without a year
+_LONGEST_EVENT = timedelta(days=100 * 366)
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,11 @@ class Agenda:
     def _occurrences(self) -> Any:
         # Events whose times cannot be read stay in the file, but are passed over.
         usable = Calendar({name: self.calendar[name] for name in ("X-WR-TIMEZONE",) if name in self.calendar})
-        usable.subcomponents = [
-            event for event in self.calendar.events if "DTSTART" in event and not _has_broken_times(event)
-        ]
-        return recurring_ical_events.of(usable, skip_bad_series=True)
+        usable.subcomponents = list(filter(_has_usable_times, self.calendar.events))
+        try:
+            return recurring_ical_events.of(usable, skip_bad_series=True)
+        except (ValueError, LookupError, TypeError, AttributeError, OSError) as error:
+            raise InputError(f"the calendar's time zone or one of its repetitions is not readable ({error})") from error
 
     def local(self, moment: date) -> datetime:
         if not isinstance(moment, datetime):
@@ -138,8 +142,15 @@ class Agenda:
         )
 
 
-def _has_broken_times(event: Event) -> bool:
-    return any(
-        name in ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
-        for name, _ in event.errors
+def _has_usable_times(event: Event) -> bool:
+    once, lists = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"), ("RRULE", "RDATE", "EXDATE")
+    if any(name in (*once, *lists) for name, _ in event.errors) or "DTSTART" not in event:
+        return False
+    values = {name: getattr(event[name], "dt", None) for name in once if name in event}  # None if it appears twice
+    length = values.pop("DURATION", timedelta())
+    return (
+        isinstance(length, timedelta)
+        and abs(length) < _LONGEST_EVENT
+        and all(isinstance(moment, date) and moment.year in _YEARS for moment in values.values())
+        and all("FREQ" in rule for rule in as_list(event.get("RRULE")))
     )

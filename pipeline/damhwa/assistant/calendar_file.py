@@ -74,12 +74,14 @@ class CalendarFile:
         if not text:
             return Calendar(prodid="-//Damhwa//Schedule assistant//KO", version="2.0")
         try:
-            if not re.match(r"(?is)BEGIN:VCALENDAR\s.*\nEND:VCALENDAR$", text):
+            if not re.match(r"(?is)BEGIN:VCALENDAR\n(?![ \t]).*\nEND:VCALENDAR$", text):
                 raise ValueError("it should run from BEGIN:VCALENDAR to END:VCALENDAR")
             calendars = Calendar.from_ical(text.encode(), multiple=True)
             if len(calendars) != 1:
                 raise ValueError(f"it holds {len(calendars)} calendars")
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            if any(isinstance(event.get("UID"), list) for event in calendars[0].events):
+                raise ValueError("an event has two UIDs")
+        except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
             raise InputError(f"{self.path}: not readable as an iCalendar file: {error}") from error
         calendar: Calendar = calendars[0]
         for event in calendar.events:

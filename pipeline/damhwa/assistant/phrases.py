@@ -40,7 +40,7 @@ def _repetition(entry: Entry) -> str:
     rule = dict(part.partition("=")[::2] for part in entry.rule.split(";"))
     days = [_WEEKDAYS[name] for name in re.findall("|".join(_WEEKDAYS), rule.get("BYDAY", ""))]
     every = int(rule.get("INTERVAL", 1))
-    unit = {"DAILY": "일", "WEEKLY": "주", "MONTHLY": "개월", "YEARLY": "년"}.get(rule["FREQ"], "번")
+    unit = {"DAILY": "일", "WEEKLY": "주", "MONTHLY": "개월", "YEARLY": "년"}.get(rule.get("FREQ", ""), "번")
     often = (
         f"{every}{unit}마다"
         if every > 1

@@ -1,7 +1,7 @@
 """Korean's regular sound changes, and IPA for voices that do not know Korean."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from damhwa.korean import hangul
 from damhwa.korean.text import in_hangul
@@ -17,6 +17,7 @@ _TENSE = dict(zip("ㄱㄷㅂㅈㅅ", "ㄲㄸㅃㅉㅆ", strict=True))
 _NASAL = dict(zip("ㄱㄷㅂ", "ㅇㄴㅁ", strict=True))
 
 
+@cache
 def _meet(coda: str, onset: str, vowel: str) -> tuple[str, str]:
     """What a coda and the next onset become together."""
     kept, last = _CLUSTERS.get(coda) or ("", coda)  # type: ignore[str-unpack]

@@ -103,10 +103,12 @@ def to_transitions(graph: Fst, transitions: Transitions) -> Fst:
         arc["input"] = np.where(is_epsilon, 0, transitions.entering[before, phone])
         target = arc["to"] * contexts + np.where(is_epsilon, loop_count + before, transitions.looping[arc["input"]])
         found.append((frontier[owner][is_allowed], target[is_allowed], arc[is_allowed]))
-        frontier = np.setdiff1d(target[is_allowed], states)
-        states = np.concatenate([states, frontier])
+        # By sorting: NumPy's set functions hash, which is ten times slower here.
+        reached = np.sort(target[is_allowed])
+        is_known = states[np.searchsorted(states, reached).clip(max=len(states) - 1)] == reached
+        frontier = reached[~is_known & (np.diff(reached, prepend=-1) > 0)]
+        states = np.sort(np.concatenate([states, frontier]), kind="stable")
 
-    states.sort()
     origin, target, arc = map(np.concatenate, zip(*found, strict=True))
     arc["origin"], arc["to"] = np.searchsorted(states, origin), np.searchsorted(states, target)
     node, context = np.divmod(states, contexts)
