@@ -111,6 +111,8 @@ def test_a_journal_drops_only_its_torn_line(tmp_path):
         ("n.txt", "# 내 사람들\n표은솔\n\nplace: 솔샘역\n"),
         ("n.csv", "이름;종류\r\n표은솔;사람\r\n솔샘역;장소\r\n"),
         ("n.csv", "표은솔,사람\n솔샘역,장소\n"),
+        ("n.csv", '"표은솔";"사람";\n"솔샘역";"장소";\n'),
+        ("n.csv", "사람,표은솔,친구\n장소,솔샘역,집 앞\n"),
         ("n.csv", "솔샘역,place\n표은솔\n"),
         ("n.csv", "Person,Place\n표은솔,솔샘역\n"),
         ("n.csv", "First Name,Last Name,Location\n은솔,표,솔샘역\n"),

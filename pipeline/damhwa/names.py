@@ -18,7 +18,6 @@ _TYPES = {
     **dict.fromkeys(("place", "places", "location", "장소"), "place"),
     **dict.fromkeys(("content", "event", "events", "일정", "내용", "행사"), "content"),
 }
-_TYPED = r"(.+?)[,;\t] *(\w+) *"
 _NAME_COLUMNS = ("name", "text", "full_name", "display_name", "이름", "성명")
 _SURNAME_COLUMNS = ("last_name", "family_name", "성")
 _GIVEN_COLUMNS = ("first_name", "given_name")
@@ -65,10 +64,8 @@ class Names:
         columns = [*_NAME_COLUMNS, *_SURNAME_COLUMNS, *_GIVEN_COLUMNS, *_TYPE_COLUMNS, *known]
         if re.search(r"^BEGIN:VCARD", text, re.IGNORECASE | re.MULTILINE):
             found = _from_vcards(path, text)
-        elif (pairs := re.findall(f"(?m)^{_TYPED}$", text)) and all(
-            column_name(kind) in known and column_name(name) not in columns for name, kind in pairs
-        ):
-            found = _from_lines(path, re.sub(f"(?m)^{_TYPED}$", r"\2: \1", text), known)  # name,type without a header
+        elif typed := _without_header(text, known):
+            found = _from_lines(path, typed, known)
         elif path.suffix.lower() in (".csv", ".tsv") and (find_header(text, columns) or re.search("[,;\t]", text)):
             found = _from_rows(path, table(path, text, columns), known)
         else:
@@ -86,6 +83,22 @@ def _type(word: str, known: Mapping[str, str], where: str) -> str:
     if column_name(word) not in known:
         raise InputError(f"{where}: {word!r} is not one of the types {', '.join(sorted(set(known.values())))}")
     return known[column_name(word)]
+
+
+def _without_header(text: str, known: Mapping[str, str]) -> str | None:
+    """Rows of a name and its type, as lines of `type: name`; None if the text is not such rows."""
+    lines, typed, type_comes_last = [], 0, False
+    for line in text.split("\n"):
+        cells = list(filter(None, (cell.strip(' "') for cell in re.split("[,;\t|]", line))))
+        kinds = [cell for cell in cells if column_name(cell) in known]
+        others = [cell for cell in cells if cell not in kinds]
+        if any(column_name(cell) in (*_NAME_COLUMNS, *_GIVEN_COLUMNS) for cell in others) or len(kinds) > 1:
+            return None
+        lines.append(f"{kinds[0]}: {others[0]}" if kinds and others else line)
+        typed += bool(kinds and others)
+        type_comes_last |= len(cells) == 2 and cells[1:] == kinds
+    # One line that begins with a type may be a header: person,notes.
+    return "\n".join(lines) if typed > 1 or type_comes_last else None
 
 
 def _from_lines(path: Path, text: str, known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
