@@ -26,14 +26,15 @@ def without_clips(folder):
 
 
 def steps(arguments, scratch):
-    """The decoded lists of the larger corpus are the run's, ten times over."""
+    """The decoded lists of the larger corpus are the run's, ten times over; Whisper's, as in any run, do not grow."""
     run = [replace(turn, audio=None) for turn in read_turns(arguments.run / "corpus.jsonl")]
+    again = [replace(t, hypotheses=t.hypotheses and tuple(h for h in t.hypotheses if h.engine == "vosk")) for t in run]
     for times in (1, 10):
         text, decoded, heard = (scratch / f"{name}{times}.jsonl" for name in ("text", "decoded", "heard"))
         train, test = TRAIN_PAIRS * times, TEST_PAIRS * times
         measure("corpus generate", train + test, "corpus", "generate", "--train", train, "--test", test, "-o", text)
         measure("understand", train + test, "understand", text, "--json")
-        copies = [replace(turn, dialogue=f"{turn.dialogue}/{copy}") for copy in range(times) for turn in run]
+        copies = run + [replace(turn, dialogue=f"{turn.dialogue}/{copy}") for copy in range(1, times) for turn in again]
         write_turns(decoded, copies)
         write_turns(heard, (turn for turn in copies if turn.split == "test"))
         measure("train", train, "train", decoded, "--out", scratch / f"model{times}")
@@ -54,9 +55,9 @@ def workers(arguments, scratch):
 
 
 def experiment(arguments, scratch):
-    """Whole runs. The fastest voice speaks one training turn in twenty, and a twentieth of the paper's test turns."""
-    for times in (1, 10):
-        folder, train, test = scratch / f"run{times}", TRAIN_PAIRS * times, TEST_PAIRS * times // 20
+    """Whole runs. The fastest voice speaks the test split, and one training turn in twenty."""
+    for times, test in ((1, 120), (10, 300)):
+        folder, train = scratch / f"run{times}", TRAIN_PAIRS * times
         call = ["experiment", "--train", train, "--test", test, *FASTEST_VOICE, "--voice", "none:19"]
         measure(
             "experiment", train + test, *call, "--whisper-turns", 0, "--out", folder, env=without_clips(folder / ".own")
