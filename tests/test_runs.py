@@ -99,7 +99,7 @@ def test_a_run_goes_on_after_a_full_disk_and_ctrl_c(unbroken, tmp_path):
     with subprocess.Popen([*DAMHWA, *call], stderr=subprocess.PIPE, start_new_session=True) as process:
         wait_for(trials.exists)
         os.killpg(process.pid, signal.SIGINT)
-        assert b"Traceback" not in process.stderr.read()
+        assert b"Traceback" not in process.communicate(timeout=120)[1]
     assert process.returncode == 130
 
     damhwa(*call)

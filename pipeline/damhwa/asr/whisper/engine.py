@@ -6,6 +6,7 @@ from damhwa.asr import Steering, distinct
 from damhwa.asr.whisper.convert import whisper_folder
 from damhwa.asr.whisper.search import Network, Sound
 from damhwa.audio import RATE, Samples
+from damhwa.audio.speech import is_narrowband
 from damhwa.dialogue import Hypothesis
 from damhwa.korean.numbers import write_digits
 from damhwa.korean.text import letters
@@ -58,7 +59,8 @@ class Whisper:
 
     def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
         seconds = len(samples) / RATE
-        encoded = self._network.encode(samples)
+        # Telephone speech is heard a little better with all of its silence.
+        encoded = self._network.encode(samples, in_full=is_narrowband(samples))
         prompt = " ".join([steering.prompt, ", ".join(steering.words), self._domain_prompt])
         hypotheses, is_sound = self._decode(encoded, prompt, seconds)
         # The prompt's words may really have been said; then Whisper hears them without it too.

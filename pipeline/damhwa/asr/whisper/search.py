@@ -51,8 +51,8 @@ class Network:
             if "past" in each.shape
         }
 
-    def encode(self, samples: Samples) -> Sound:
-        own = min(_WINDOW_ROWS, len(samples) // _ROW + _SILENT_ROWS)
+    def encode(self, samples: Samples, *, in_full: bool) -> Sound:
+        own = _WINDOW_ROWS if in_full else min(_WINDOW_ROWS, len(samples) // _ROW + _SILENT_ROWS)
         edges = np.unique(np.r_[:own, np.linspace(own, _WINDOW_ROWS, _STAND_INS + 1).astype(np.int64)])
         padded = np.zeros((len(edges) - 1) * _ROW, np.float32)
         padded[: len(samples)] = samples[: len(padded)]
