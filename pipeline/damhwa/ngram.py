@@ -19,7 +19,7 @@ _SPECIAL = ["<none>", "<s>", "</s>", "<unk>"]
 Keys = NDArray[np.uint64]
 
 
-def find(keys: Keys, wanted: Keys) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+def find(keys: NDArray[np.integer], wanted: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """Where each wanted key is in the sorted `keys`, and whether it is there."""
     if not len(keys):
         return np.zeros(len(wanted), np.intp), np.zeros(len(wanted), bool)

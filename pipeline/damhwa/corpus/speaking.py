@@ -60,8 +60,8 @@ def _planned(
     choice = voices[0] if is_test else dice.choices(voices, [each.share for each in voices])[0]
     if choice.name == NO_VOICE:
         return turn, None
-    voice, speaker = _opened(choice), dice.choice(_opened(choice).speakers(is_test))
-    rate = dice.choice(rates)
+    voice = _opened(choice)
+    speaker, rate = dice.choice(voice.speakers(is_test)), dice.choice(rates)
     path = folder / clip_name(voice, text, speaker, rate)
     spoken = replace(turn, audio=path, voice=f"{voice.name}:{speaker}", status=None, message=None)
     return spoken, None if path.exists() else _Clip(choice, text, speaker, rate, path)

@@ -134,8 +134,9 @@ class EntityRecognizer:
     def find(self, utterance: Utterance, asked: str, personal: Sequence[Span] = ()) -> list[Span]:
         matches = {*self.dictionary.matches(utterance.letters), *personal}
         spans: list[Span] = []
+        features = _features(utterance, sorted(matches), asked)
         with self._tagging:
-            labels = self._tagger.tag(_features(utterance, sorted(matches), asked))
+            labels = self._tagger.tag(features)
         for at, label in enumerate(labels):
             if label[0] == "I" and spans and (spans[-1].type, spans[-1].end) == (label[1:], at):
                 spans[-1] = spans[-1]._replace(end=at + 1)

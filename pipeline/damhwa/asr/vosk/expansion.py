@@ -12,6 +12,7 @@ from damhwa.asr.vosk.fst import Fst, links, ranges
 from damhwa.asr.vosk.phones import ALONE, BEGIN, END, PHONE_COUNT, SILENCE, every_position, phone_id, pronunciations
 from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.korean.hangul import ONSETS, VOWELS
+from damhwa.ngram import find
 
 _PAUSE_COST = 1.0
 
@@ -105,7 +106,7 @@ def to_transitions(graph: Fst, transitions: Transitions) -> Fst:
         found.append((frontier[owner][is_allowed], target[is_allowed], arc[is_allowed]))
         # By sorting: NumPy's set functions hash, which is ten times slower here.
         reached = np.sort(target[is_allowed])
-        is_known = states[np.searchsorted(states, reached).clip(max=len(states) - 1)] == reached
+        _, is_known = find(states, reached)
         frontier = reached[~is_known & (np.diff(reached, prepend=-1) > 0)]
         states = np.sort(np.concatenate([states, frontier]), kind="stable")
 

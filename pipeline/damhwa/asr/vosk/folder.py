@@ -13,7 +13,7 @@ from damhwa.storage import link_or_copy
 Search = Mapping[str, int]
 THOROUGH: Search = {"max-active": 2500, "beam": 17, "lattice-beam": 7}
 QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7}
-"""Two thirds of the time, for half a point of CER and shallower lists."""
+"""Faster, for shallower lists."""
 
 _DECODING = {
     "min-active": 200,
