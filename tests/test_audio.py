@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from damhwa.audio import RATE, reading
+from damhwa.audio import RATE, containers
 from damhwa.audio.degrade import Acoustics, add_noise, coloured_noise, telephone
-from damhwa.audio.reading import read
+from damhwa.audio.reading import Recording, read
 from damhwa.audio.speech import is_narrowband, segments, speech_in
 from damhwa.errors import InputError
 
@@ -90,10 +90,10 @@ def test_bad_files_name_the_cause(tmp_path, content, cause):
 
 
 def test_a_recording_past_the_limit_is_refused_before_any_block(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_SECONDS", 10)
+    monkeypatch.setattr(containers, "MAX_SECONDS", 10)
     soundfile.write(tmp_path / "a.wav", tone(RATE, 20), RATE)
     with pytest.raises(InputError, match="longer than the limit"):
-        next(reading.stream(tmp_path / "a.wav"))
+        next(iter(Recording(tmp_path / "a.wav")))
 
 
 def test_a_playlist_fetches_nothing(tmp_path):

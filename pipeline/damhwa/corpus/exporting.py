@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from damhwa.audio import RATE
-from damhwa.audio.reading import stream
+from damhwa.audio.reading import Recording
 from damhwa.corpus.layouts import Clip, write_audiofolder, write_kaldi, write_lhotse, write_nemo, write_pairs
 from damhwa.dialogue import Turn, dialogues
 from damhwa.errors import InputError, UsageError
@@ -104,7 +104,7 @@ def _write_wav(path: Path, turn: Turn) -> int:
     with path.open("xb") as file, wave.open(file, "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))
         try:
-            for block in stream(str(turn.audio), turn.start or 0, turn.end):
+            for block in Recording(str(turn.audio), turn.start or 0, turn.end):
                 pcm = np.clip(np.rint(block * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1).astype(np.int16)
                 sound.writeframes(pcm.tobytes())
         except InputError as error:
