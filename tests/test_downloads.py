@@ -1,4 +1,6 @@
+import hashlib
 import os
+import shutil
 import threading
 import zipfile
 from functools import partial
@@ -25,18 +27,22 @@ def publisher(tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_vosk_is_downloaded_once_and_a_failure_leaves_nothing(publisher):
+def test_vosk_is_downloaded_once_and_a_failure_leaves_nothing(publisher, monkeypatch):
     archive, names = publisher
     with pytest.raises(ModelError, match="DAMHWA_VOSK_MODEL"):
         downloads.vosk_folder()
     archive.write_bytes(b"an error page")
-    with pytest.raises(ModelError, match="not a zip"):
+    with pytest.raises(ModelError, match="expected checksum"):
         downloads.vosk_folder()
     with zipfile.ZipFile(archive, "w") as members:
         for name in names:
             members.writestr(f"{downloads.VOSK_NAME}/{name.as_posix()}", name.name)
+    monkeypatch.setattr(downloads, "VOSK_SHA256", hashlib.sha256(archive.read_bytes()).hexdigest())
     folder = downloads.vosk_folder()
+    (folder / "am" / "final.mdl").write_text("finaL.mdl")
+    assert (downloads.vosk_folder() / "am" / "final.mdl").read_text() == "final.mdl"
     archive.unlink()
+    (folder.parent / ".contents.json").unlink()  # as 0.2.0 left it
     assert downloads.vosk_folder() == folder
     assert (folder / "am" / "final.mdl").read_text() == "final.mdl"
 
@@ -45,3 +51,19 @@ def test_a_named_folder_must_be_the_model(tmp_path, monkeypatch):
     monkeypatch.setenv("DAMHWA_VOSK_MODEL", str(tmp_path))
     with pytest.raises(ModelError, match=r"has no am/final\.mdl"):
         downloads.vosk_folder()
+
+
+def test_a_hub_file_is_pinned_and_fetched_again_when_damaged(tmp_path, monkeypatch):
+    published, asked = downloads.hub_file(downloads.KOKORO, "tokenizer.json"), []
+    assert published.parent.name == downloads.REVISIONS[downloads.KOKORO]
+    (cached := tmp_path / "tokenizer.json").write_text("{")
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: str(cached))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: cached)
+    with pytest.raises(ModelError, match="expected checksum"):
+        downloads.hub_file(downloads.KOKORO, "tokenizer.json")
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_download", lambda *_, **how: asked.append(how) or shutil.copyfile(published, cached)
+    )
+    for _ in range(2):
+        assert downloads.hub_file(downloads.KOKORO, "tokenizer.json").read_bytes() == published.read_bytes()
+    assert asked == [{"revision": downloads.REVISIONS[downloads.KOKORO], "force_download": True}]

@@ -1,7 +1,11 @@
 """Offline Korean speech understanding that uses the dialogue so far to correct recognition errors."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# Each library reads its switch when it is imported, and workers inherit them.
+os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from damhwa.conversation import Conversation

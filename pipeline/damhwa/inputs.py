@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_turns
+from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_turns, stream_turns
 from damhwa.dialogue import Turn
-from damhwa.errors import InputError
+from damhwa.errors import InputError, UsageError
 from damhwa.korean.text import compose
 
 _KINDS = mimetypes.MimeTypes()  # Python's own table, the same on every system
@@ -80,3 +80,20 @@ def gather_rows(inputs: Sequence[Path]) -> list[Turn]:
         else row
         for row in rows
     ]
+
+
+def check_spares_turn_files(output: Path, inputs: Sequence[Path], rows: Sequence[Turn]) -> None:
+    """A turn file beside the recordings holds their transcripts. Only an earlier run's results may be replaced."""
+    if not is_turn_file(output) or not output.is_file() or not output.stat().st_size:
+        return
+    folder = output.resolve().parent
+    is_searched = any(path.is_dir() and folder.is_relative_to(path.resolve()) for path in inputs)
+    holders = {path.parent for path in (*inputs, *(row.audio for row in rows if row.audio))}
+    if not is_searched and not any(holder.is_dir() and holder.samefile(folder) for holder in holders):
+        return
+    try:
+        is_users_own = any(turn.status is None and (turn.text or turn.audio) for turn in stream_turns(output))
+    except InputError:
+        is_users_own = is_searched  # perhaps a list in another layout
+    if is_users_own:
+        raise UsageError(f"{output}: is a turn file among the inputs, and not a run's results; name another output")

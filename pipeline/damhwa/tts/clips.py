@@ -50,11 +50,19 @@ def clip_name(voice: Voice, text: str, speaker: str, rate: float) -> str:
     return f"{digest(voice.name, voice.recipe(text, speaker, rate))}.flac"
 
 
+def _is_whole(path: Path) -> bool:
+    try:
+        with soundfile.SoundFile(path) as sound:
+            return bool(0 < len(sound.read(dtype="int16")) == sound.frames)
+    except soundfile.LibsndfileError:
+        return False
+
+
 def cached_clip(voice: Voice, text: str, speaker: str, rate: float = 1.0) -> Path:
-    """The clip's file in the cache, spoken now if it is not there."""
+    """The clip's file in the cache, spoken now if it is missing or damaged."""
     name = clip_name(voice, text, speaker, rate)
     path = cache_folder("clips") / name[:2] / name
-    if not path.exists() or not path.stat().st_size:
+    if not _is_whole(path):
         samples = voice.speak(text, speaker, rate)
         check(samples, text)
         write_clip(path, samples)

@@ -11,12 +11,11 @@ import numpy as np
 import soxr
 
 from damhwa.audio import RATE, Samples
-from damhwa.downloads import hub_file
+from damhwa.downloads import KOKORO, hub_file
 from damhwa.errors import ModelError, VoiceError
 from damhwa.korean.pronunciation import to_ipa
 from damhwa.numerics import onnx_session
 
-_REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _WEIGHTS = "onnx/model_quantized.onnx"
 _RATE = 24_000
 _MOST_SYMBOLS = 509
@@ -35,7 +34,7 @@ _HELD_OUT = ("hf_beta+jf_tebukuro", "hm_psi+jf_gongitsune")
 def _style(name: str) -> np.ndarray:
     folder = os.environ.get("DAMHWA_KOKORO_STYLES")
     try:
-        path = Path(folder).expanduser() / f"{name}.bin" if folder else hub_file(_REPOSITORY, f"voices/{name}.bin")
+        path = Path(folder).expanduser() / f"{name}.bin" if folder else hub_file(KOKORO, f"voices/{name}.bin")
         return np.fromfile(path, np.float32).reshape(-1, 256)
     except (ModelError, OSError, ValueError) as error:
         raise VoiceError(f"no Kokoro style {name}: {error}. DAMHWA_KOKORO_STYLES names a folder of styles") from error
@@ -46,8 +45,8 @@ def kokoro_at_hand() -> Path:
     if os.environ.get("DAMHWA_KOKORO_STYLES"):
         _style("hf_alpha")
     else:
-        hub_file(_REPOSITORY, "voices/hf_alpha.bin", fetch=False)
-    return hub_file(_REPOSITORY, _WEIGHTS, fetch=False)
+        hub_file(KOKORO, "voices/hf_alpha.bin", fetch=False)
+    return hub_file(KOKORO, _WEIGHTS, fetch=False)
 
 
 class KokoroVoice:
@@ -59,11 +58,11 @@ class KokoroVoice:
 
     @cached_property
     def _symbols(self) -> dict[str, int]:
-        return dict(json.loads(hub_file(_REPOSITORY, "tokenizer.json").read_bytes())["model"]["vocab"])
+        return dict(json.loads(hub_file(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"])
 
     @cached_property
     def _session(self) -> Any:
-        return onnx_session(hub_file(_REPOSITORY, _WEIGHTS), self._threads)
+        return onnx_session(hub_file(KOKORO, _WEIGHTS), self._threads)
 
     def speakers(self, held_out: bool) -> Sequence[str]:
         return _HELD_OUT if held_out else _TRAINING
