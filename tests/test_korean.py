@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from damhwa.korean.numbers import native, read_number, sino, spell_numbers, write_digits
+from damhwa.korean.digits import write_digits
+from damhwa.korean.numbers import native, read_number, sino, spell_numbers
 from damhwa.korean.particles import agree
 from damhwa.korean.pronunciation import pronounce, sounds, to_ipa
-from damhwa.korean.text import letters
+from damhwa.korean.text import letters, written
 from damhwa.slu.utterance import Utterance
 
 korean = st.text(
@@ -40,8 +41,8 @@ def test_other_words_are_no_numbers(word):
     st.sampled_from(["에", "까지", "으로", ""]),
 )
 def test_dates_and_times_come_back_as_digits(month, day, hour, minute, particle):
-    written = f"{month}월 {day}일 오후 {hour}시 {minute}분{particle}"
-    assert write_digits(spell_numbers(written)) == written
+    text = f"{month}월 {day}일 오후 {hour}시 {minute}분{particle}"
+    assert write_digits(spell_numbers(text)) == text
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,17 @@ def test_dates_and_times_come_back_as_digits(month, day, hour, minute, particle)
         "이 분이 오셨어",
         "네 시계",
         "구분해 줘",
+        "골프 칠 일이 있어",
+        "집 팔 일이 생겼어",
+        "피아노 칠 분 계세요",
+        "한 시인",
+        "유명한 한 시인이 말했다",
+        "네 시를 읽었어",
+        "한 시도 잊은 적 없어",
+        "잔액을 이월해 줘",
+        "이월 상품",
+        "구월동에서",
+        "십분 이해합니다",
     ],
 )
 def test_words_that_look_like_numbers_stay(text):
@@ -65,7 +77,15 @@ def test_words_that_look_like_numbers_stay(text):
 
 @pytest.mark.parametrize(
     ("spelled", "written"),
-    [("세시에", "3시에"), ("열 한 시 반", "11시 반"), ("시월 이십 육 일", "10월 26일"), ("십 분 뒤", "10분 뒤")],
+    [
+        ("칠 일에 회의", "7일에 회의"),
+        ("한 시인데", "1시인데"),
+        ("팔 분 뒤", "8분 뒤"),
+        ("세시에", "3시에"),
+        ("열 한 시 반", "11시 반"),
+        ("시월 이십 육 일", "10월 26일"),
+        ("십 분 뒤", "10분 뒤"),
+    ],
 )
 def test_spacing_of_numerals_does_not_matter(spelled, written):
     assert write_digits(spelled) == written
@@ -130,3 +150,11 @@ def test_any_text_can_be_pronounced_and_located(text):
 )
 def test_particles_agree(word, particle, agreed):
     assert agree(word, particle) == agreed
+
+
+def test_a_contraction_sounds_like_its_full_form():
+    assert sounds("알아보아주어") == sounds("알아봐줘")
+
+
+def test_the_written_form_keeps_digits_and_signs():
+    assert written("금리가 3.5% 올라, Zoom으로 3시에.") == "금리가3.5%올라ZOOM으로3시에"

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from conftest import NOW
 from damhwa import Pipeline
-from damhwa.asr import Steering
+from damhwa.asr import Biasing
 from damhwa.audio import RATE
 from damhwa.audio.degrade import coloured_noise, telephone
 from damhwa.engines import Clip
@@ -35,7 +35,7 @@ def test_each_engine_hears_a_request(pipeline, clip, engine):
 
 def test_vosk_gives_ten_distinct_written_hypotheses_whatever_came_before(pipeline, say):
     def listed(text):
-        return pipeline.engines.recognize("vosk", Clip(say(text)), Steering())
+        return pipeline.engines.recognize("vosk", Clip(say(text)), Biasing())
 
     first = listed("금요일에 동창회가 있는지 알아봐 줄래?")
     listed(REQUEST)
@@ -113,7 +113,7 @@ def test_no_text_without_speech(pipeline, engine, sound):
 
 def test_whisper_neither_invents_nor_echoes_on_noise_that_passes_for_speech(pipeline):
     noise = Clip(coloured_noise(3, np.random.default_rng(1)), is_trimmed=True)
-    assert pipeline.engines.recognize("whisper", noise, Steering(prompt="다음 주 수요일로 바꿀까요?")) == []
+    assert pipeline.engines.recognize("whisper", noise, Biasing(prompt="다음 주 수요일로 바꿀까요?")) == []
 
 
 def test_a_long_recording_is_cut_with_times(pipeline, say):
@@ -161,7 +161,7 @@ def test_threads_that_share_a_new_pipeline_get_the_same_results(pipeline, clip):
 def test_whisper_stops_where_the_speech_ends(pipeline, say, count):
     texts = ["고맙습니다.", REQUEST, "그리고 금요일 약속은 취소해 줘."][:count]
     sound = np.concatenate([np.r_[np.zeros(9 * RATE, np.float32), say(text)] for text in texts])[9 * RATE :]
-    heard = pipeline.engines.recognize("whisper", Clip(sound, is_trimmed=True), Steering())
+    heard = pipeline.engines.recognize("whisper", Clip(sound, is_trimmed=True), Biasing())
     assert Levenshtein.normalized_distance(letters(heard[0].text), letters("".join(texts))) <= 0.2
     assert [h.score for h in heard] == sorted((h.score for h in heard), reverse=True)
 

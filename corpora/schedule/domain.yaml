@@ -23,4 +23,4 @@ entities: {date: date, time: time, place: name, person: name, content: name}
 
 speech: {before: lead_in, after: tail, restart_rate: 0.04, dropped_particle_rate: 0.15}
 
-whisper_prompt: 아름아, 내일 일정 좀 검색해 줄래? 오후 3시에 알람 설정해 줘. 스케줄 입력, 약속 취소, 장소 변경.
+whisper_prompt: 내일 일정 좀 검색해 줄래? 오후 3시에 알람 설정해 줘. 스케줄 입력, 약속 취소, 장소 변경.

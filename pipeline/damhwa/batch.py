@@ -11,7 +11,8 @@ from itertools import compress, count
 from pathlib import Path
 from typing import Literal
 
-from damhwa.asr.whisper.convert import whisper_name
+from damhwa.asr.registry import AUTO
+from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio.reading import Source
 from damhwa.conversation import Conversation
 from damhwa.corpus.rows import from_row, to_row
@@ -19,7 +20,7 @@ from damhwa.dialogue import Turn, dialogues
 from damhwa.engines import fetch_models
 from damhwa.errors import InputError
 from damhwa.journal import Journal
-from damhwa.model import model_digest
+from damhwa.model import model_digest, read_settings
 from damhwa.pipeline import Pipeline
 from damhwa.progress import Bar, progress
 from damhwa.storage import digest, file_digest
@@ -39,23 +40,34 @@ class Recipe:
     """A pipeline as plain data, for worker processes."""
 
     model: Path | None = None
-    engine: str = "auto"
+    engine: str = AUTO
     reranker: str = "discourse"
     names: Path | None = None
+    whisper: str | None = None
     threads: int | None = None
     missing: tuple[tuple[str, str], ...] = ()
 
     @lru_cache(maxsize=1)  # noqa: B019 - one pipeline a process is the point
     def load(self) -> Pipeline:
         pipeline = Pipeline.load(
-            self.model, engine=self.engine, reranker=self.reranker, names=self.names, threads=self.threads
+            self.model,
+            engine=self.engine,
+            reranker=self.reranker,
+            names=self.names,
+            threads=self.threads,
+            whisper=self.whisper,
         )
         pipeline.engines.missing.update(self.missing)
         return pipeline
 
     def shared_by(self, jobs: int) -> "Recipe":
         """For several workers: the models are fetched once, here, and the cores are divided."""
-        return replace(self, threads=max(1, cores() // jobs), missing=tuple(fetch_models(self.engine).items()))
+        missing = fetch_models(self.engine, self._whisper_name)
+        return replace(self, threads=max(1, cores() // jobs), missing=tuple(missing.items()))
+
+    @property
+    def _whisper_name(self) -> str:
+        return whisper_name(self.whisper, read_settings(self.model).whisper)
 
     @property
     def digest(self) -> str:
@@ -66,7 +78,7 @@ class Recipe:
             self.engine,
             self.reranker,
             names,
-            whisper_name(),
+            self._whisper_name,
             sorted(dict(self.missing)),
         )
 
@@ -92,8 +104,10 @@ class Batch:
             yield from conversation.segments(source, row.blank())
         elif self.mode == "understand" and row.text is not None:
             yield conversation.understand(row.text, replace(row.blank(), spoken=row.spoken, hypotheses=row.hypotheses))
-        elif self.mode == "rerank" and (row.hypotheses is not None or row.status == "no-speech"):
-            yield conversation.rerank(row.hypotheses or (), row.blank())
+        elif self.mode == "rerank" and row.hypotheses is not None:
+            yield conversation.rerank(row.hypotheses, row.blank())
+        elif self.mode == "rerank" and row.status in ("no-speech", "unsure") and not row.text:
+            yield replace(row, text="")
         else:
             needed = {"transcribe": "audio", "understand": "text", "rerank": "hypotheses"}[self.mode]
             raise InputError(row.message or f"the row has no {needed}")

@@ -7,15 +7,14 @@ from datetime import datetime
 import numpy as np
 
 from damhwa.audio import RATE
-from damhwa.audio.reading import Audio, blocks
+from damhwa.audio.reading import Audio, Recording
 from damhwa.audio.speech import WHOLE_SECONDS, Segment, whole_or_cut
 from damhwa.context import Context
-from damhwa.dialogue import Hypothesis, SemanticForm, Status, Turn
+from damhwa.dialogue import NO_CONCEPT, Hypothesis, SemanticForm, Status, Turn
 from damhwa.engines import Clip
 from damhwa.errors import InputError
 from damhwa.korean.text import compose, letters
-from damhwa.listener import Listener
-from damhwa.rerank.choice import Choice
+from damhwa.listener import Hearing, Listener
 from damhwa.slu.values import with_values
 from damhwa.workers import ahead
 
@@ -35,11 +34,28 @@ def _status(confidence: float) -> Status:
 
 
 def one_turn(audio: Audio, rate: int = RATE, start: float = 0, end: float | None = None) -> Clip:
-    if not isinstance(sound := whole_or_cut(blocks(audio, rate, start, end)), np.ndarray):
+    recording = Recording(audio, start, end, rate)
+    if not isinstance(sound := whole_or_cut(iter(recording)), np.ndarray):
         raise InputError(
             f"longer than one turn's limit of {WHOLE_SECONDS} s; a long recording is transcribed in segments"
         )
-    return Clip(sound)
+    return Clip(sound, shortfall=recording.shortfall)
+
+
+def _clips(recording: Recording, segments: Iterator[Segment]) -> Iterator[tuple[Segment, Clip]]:
+    """Each segment waits for the next, as the last one must say whether the file was cut short."""
+    held = None
+    try:
+        for segment in segments:
+            if held:
+                yield held, Clip(held.samples, is_trimmed=True)
+            held = segment
+    except InputError:  # what came before the damage still counts
+        if held:
+            yield held, Clip(held.samples, is_trimmed=True)
+        raise
+    if held:
+        yield held, Clip(held.samples, is_trimmed=True, shortfall=recording.shortfall)
 
 
 class Conversation:
@@ -72,9 +88,13 @@ class Conversation:
         elif row.prompt:
             self.system(row.prompt)
 
-    def _result(self, heard: Sequence[Hypothesis], choice: Choice | None, row: Turn) -> Turn:
+    def _result(self, hearing: Hearing, row: Turn) -> Turn:
+        heard, choice, is_speech = hearing
+        if choice is None and heard:  # another language
+            unranked = replace(row, text=heard[0].text, engine=heard[0].engine, hypotheses=(heard[0],))
+            return replace(unranked, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)
         if choice is None:
-            return replace(row, text="", status="no-speech", confidence=0.0)
+            return replace(row, text="", status="unsure" if is_speech else "no-speech", confidence=0.0)
         pool, best = choice.pool, choice.order[0]
         ranked = []
         for index in choice.order:
@@ -107,7 +127,7 @@ class Conversation:
         """Add a user's typed turn. The result keeps `row`'s id and other fields, here and below."""
         text, row, names = _checked(text), row or Turn(), self.listener.names
         if not letters(text):
-            return self._result((), None, row)
+            return self._result(Hearing(), row)
         reading = self.listener.model.describer.understander.read(
             text, self.context, personal=names.dictionary if names else None
         )
@@ -125,30 +145,34 @@ class Conversation:
             raise InputError(f"more than the limit of {MAX_HYPOTHESES} hypotheses")
         given = (Hypothesis(each) if isinstance(each, str) else each for each in hypotheses)
         heard = [replace(each, text=text) for each in given if letters(text := _checked(each.text))]
-        return self._result(heard, self.listener.choose(heard, self.context), row or Turn())
+        return self._result(Hearing(heard, self.listener.choose(heard, self.context)), row or Turn())
 
     def hear(self, clip: Clip, row: Turn | None = None) -> Turn:
-        return self._result(*self.listener.hear(clip, self.context), row or Turn())
+        result = self._result(self.listener.hear(clip, self.context), row or Turn())
+        # What was lost may have been "don't", or all that was said.
+        return replace(result, status="unsure", message=clip.shortfall) if clip.shortfall else result
 
-    def _prepared(self, segment: Segment) -> tuple[Segment, Clip]:
-        self.listener.prepare(clip := Clip(segment.samples, is_trimmed=True))
-        return segment, clip
+    def _prepared(self, part: tuple[Segment, Clip]) -> tuple[Segment, Clip]:
+        self.listener.prepare(part[1], self.context)
+        return part
 
     def segments(self, audio: Audio, row: Turn | None = None, *, rate: int = RATE) -> Iterator[Turn]:
         """Add a recording: one turn if it is short, else one for each stretch of speech."""
         row = row or Turn()
         offset = row.start or 0.0
-        sound = whole_or_cut(blocks(audio, rate, offset, row.end))
+        recording = Recording(audio, offset, row.end, rate)
+        sound = whole_or_cut(iter(recording))
         if isinstance(sound, np.ndarray):
             end = row.end or round(offset + len(sound) / RATE, 3)
-            yield self.hear(Clip(sound), replace(row, start=offset, end=end) if end > offset else row)
+            clip = Clip(sound, shortfall=recording.shortfall)
+            yield self.hear(clip, replace(row, start=offset, end=end) if end > offset else row)
             return
-        number = 0
-        for number, (segment, clip) in enumerate(ahead(self._prepared, sound, self.listener.engines.threads), 1):
+        number, parts = 0, ahead(self._prepared, _clips(recording, sound), self.listener.engines.threads)
+        for number, (segment, clip) in enumerate(parts, 1):
             start, end = round(offset + segment.start, 3), round(offset + segment.end, 3)
             yield self.hear(clip, replace(row, id=f"{row.id}#{number}", start=start, end=end))
         if not number:
-            yield self._result((), None, row)
+            yield self.hear(Clip(np.zeros(0, np.float32), shortfall=recording.shortfall), row)
 
     def transcribe(self, audio: Audio, *, rate: int = RATE) -> Turn:
         return self.hear(one_turn(audio, rate))

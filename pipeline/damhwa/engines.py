@@ -5,21 +5,16 @@ import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from damhwa.asr import Recognizer, Steering
-from damhwa.asr.whisper.convert import whisper_folder
+from damhwa.asr import Biasing, Recognizer
+from damhwa.asr.registry import AUTO, CASCADE, ENGINES, Setup
 from damhwa.audio import RATE, Samples
-from damhwa.audio.speech import is_narrowband, levelled, speech_in
+from damhwa.audio.speech import is_distinct, is_narrowband, levelled, speech_in
 from damhwa.dialogue import Hypothesis
-from damhwa.downloads import vosk_folder
 from damhwa.errors import ModelError
 from damhwa.model import LANGUAGE_FILE, Model
 from damhwa.names import Names
 
 log = logging.getLogger(__name__)
-
-ENGINES = ("auto", "vosk", "vosk-stock", "whisper")
-QUICK_VOSK = "vosk-quick"
-"""What `--engine vosk` runs: it is chosen for speed, where `auto` wants deep lists to pool with Whisper's."""
 
 
 @dataclass
@@ -28,7 +23,9 @@ class Clip:
 
     samples: Samples
     is_trimmed: bool = False
-    lists: dict[tuple[str, Steering], list[Hypothesis]] = field(default_factory=dict)
+    shortfall: str | None = None
+    """What is missing, if its file was cut short here."""
+    lists: dict[tuple[str, Biasing], list[Hypothesis]] = field(default_factory=dict)
 
     @cached_property
     def speech(self) -> Samples | None:
@@ -43,56 +40,55 @@ class Clip:
     def is_narrowband(self) -> bool:
         return self.speech is not None and is_narrowband(self.speech)
 
+    @cached_property
+    def is_distinct(self) -> bool:
+        return self.speech is not None and is_distinct(self.speech)
+
 
 def _do_without(name: str, error: ModelError, missing: dict[str, str]) -> None:
     if name not in missing:
         missing[name] = str(error)
         log.warning("Going on without %s: %s", name.capitalize(), error)
-    if {"vosk", "whisper"} <= missing.keys():
-        raise ModelError("neither Vosk nor Whisper can be loaded; run `damhwa doctor`")
+    if set(CASCADE) <= missing.keys():
+        raise ModelError(f"neither {' nor '.join(map(str.capitalize, CASCADE))} can be loaded; run `damhwa doctor`")
 
 
-def fetch_models(engine: str) -> dict[str, str]:
+def fetch_models(engine: str, whisper: str) -> dict[str, str]:
     """Have the engine's models at hand. Returns why `auto` must do without one, if it must."""
     missing: dict[str, str] = {}
-    for name, fetch in (("vosk", vosk_folder), ("whisper", whisper_folder)):
+    for name in CASCADE if engine == AUTO else [engine]:
         try:
-            if engine == "auto" or engine.startswith(name):
-                fetch()
+            ENGINES[name].fetch(whisper)
         except ModelError as error:
-            if engine != "auto":
+            if engine != AUTO:
                 raise
             _do_without(name, error, missing)
     return missing
 
 
 class Engines:
-    def __init__(self, model: Model, names: Names, threads: int) -> None:
-        self._model, self._names, self.threads = model, names, threads
+    def __init__(self, model: Model, names: Names, threads: int, whisper: str) -> None:
+        self.threads = threads
+        self._setup = Setup(
+            language_file=model.folder / LANGUAGE_FILE,
+            states=model.settings.states,
+            names=names.words,
+            domain_prompt=model.settings.whisper_prompt,
+            is_own_subject=model.describer.is_own_subject,
+            whisper=whisper,
+            threads=threads,
+        )
         self._loading = threading.Lock()
         self._loaded: dict[str, Recognizer] = {}
         self.missing: dict[str, str] = {}
         """Why each engine that could not be loaded could not."""
-
-    def _load(self, name: str) -> Recognizer:
-        if name == "whisper":
-            from damhwa.asr.whisper.engine import Whisper
-
-            return Whisper(self._model.settings.whisper_prompt, self.threads)
-        from damhwa.asr.vosk.engine import StockVosk, TunedVosk
-        from damhwa.asr.vosk.folder import QUICK, THOROUGH
-
-        if name == "vosk-stock":
-            return StockVosk()
-        search = QUICK if name == QUICK_VOSK else THOROUGH
-        return TunedVosk(self._model.folder / LANGUAGE_FILE, self._model.settings.states, self._names.words, search)
 
     def get(self, name: str) -> Recognizer:
         if name in self.missing:
             raise ModelError(self.missing[name])
         with self._loading:
             if name not in self._loaded:
-                self._loaded[name] = self._load(name)
+                self._loaded[name] = ENGINES[name].load(self._setup)
             return self._loaded[name]
 
     def has(self, name: str) -> bool:
@@ -106,12 +102,10 @@ class Engines:
     def unload(self, name: str) -> None:
         self._loaded.pop(name, None)
 
-    def recognize(self, name: str, clip: Clip, steering: Steering) -> list[Hypothesis]:
-        # Each engine takes only its own part of the steering.
-        key = (
-            name,
-            Steering(prompt=steering.prompt, words=steering.words) if name == "whisper" else Steering(steering.state),
-        )
-        if key not in clip.lists:
-            clip.lists[key] = [] if clip.speech is None else self.get(name).recognize(clip.speech, steering)
+    def recognize(self, name: str, clip: Clip, biasing: Biasing) -> list[Hypothesis]:
+        if clip.speech is None:
+            return []
+        biasing = ENGINES[name].own_part(biasing)
+        if (key := (name, biasing)) not in clip.lists:
+            clip.lists[key] = self.get(name).recognize(clip.speech, biasing)
         return clip.lists[key]

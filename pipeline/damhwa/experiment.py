@@ -13,6 +13,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from damhwa.asr.registry import VOSK
+from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio.degrade import VARIED, Acoustics
 from damhwa.batch import Recipe
 from damhwa.corpus.domain import Domain
@@ -52,8 +54,9 @@ class Plan:
     whisper_turns: int = WHISPER_TURNS
     rates: tuple[float, ...] = RATES
     acoustics: Acoustics = _VARIED
-    engine: str = "vosk"
+    engine: str = VOSK
     seed: int = 0
+    whisper: str | None = None
 
 
 QUICK: dict[str, Any] = {"train": 120, "test": 40, "text": 12_000, "whisper_turns": 0}
@@ -134,7 +137,9 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
         log.info("Generating %d training and %d test pairs", plan.train, plan.test)
         turns: Sequence[Turn] = Packed(generate(domain, plan.train, plan.test, plan.seed))
         turns = Packed(speak(turns, plan.voices, folder / "audio", workers, plan.rates, plan.seed))
-        decoding = Decoding(domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed)
+        decoding = Decoding(
+            domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed, plan.whisper
+        )
         turns = Packed(decoding.run(turns, workers))
         write_turns(folder / "corpus.jsonl", turns)
 
@@ -145,11 +150,12 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
             domain.tags.whisper_prompt,
             plan.text,
             plan.seed,
+            whisper_name(plan.whisper),
             file_digest(folder / "corpus.jsonl"),
         )
         if key not in trained or not (model / "model.json").exists() or trained[key] != model_digest(model):
             log.info("Training")
-            Training(domain, turns, plan.text, plan.seed).run(model, workers)
+            Training(domain, turns, plan.text, plan.seed, whisper=plan.whisper).run(model, workers)
             trained[key] = model_digest(model)
-        trials = Trials(Recipe(model.absolute(), plan.engine), with_noise=True)
+        trials = Trials(Recipe(model.absolute(), plan.engine, whisper=plan.whisper), with_noise=True)
         return evaluate(turns, trials, folder, workers, _corpus_figures(turns))

@@ -13,6 +13,7 @@ import numpy as np
 from damhwa.asr import GENERAL
 from damhwa.asr.vosk.language import Language
 from damhwa.context import Context
+from damhwa.downloads import WHISPER_SMALL
 from damhwa.errors import ModelError, UsageError
 from damhwa.ngram import NGrams
 from damhwa.rerank.choice import PoolWeights
@@ -44,6 +45,8 @@ class Settings:
     model4: Weights
     pools: dict[str, PoolWeights]
     knows_test_split: bool = False
+    whisper: str = WHISPER_SMALL
+    """Whose lists trained it. A model that does not say is from before there was a choice."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from damhwa.asr.registry import AUTO
+from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio
 from damhwa.conversation import Conversation
@@ -28,10 +30,11 @@ class Pipeline(Listener):
         cls,
         model: str | Path | None = None,
         *,
-        engine: str = "auto",
+        engine: str = AUTO,
         reranker: str = DISCOURSE,
         names: NamesLike | None = None,
         threads: int | None = None,
+        whisper: str | None = None,
     ) -> "Pipeline":
         """`names` is a file, or words by entity type. The recognizers load when they are first needed."""
         threading.Thread(target=kiwi).start()
@@ -40,7 +43,8 @@ class Pipeline(Listener):
             names = Names.read(names, loaded.settings.kinds)
         elif not isinstance(names, Names):
             names = Names(names)
-        return cls(loaded, Engines(loaded, names, threads or min(4, cores())), engine, reranker, names)
+        engines = Engines(loaded, names, threads or min(4, cores()), whisper_name(whisper, loaded.settings.whisper))
+        return cls(loaded, engines, engine, reranker, names)
 
     def conversation(self, *, now: datetime | None = None, prompt: str | None = None) -> Conversation:
         conversation = Conversation(self, now)

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
-_BYTES_A_WORKER = 1.5 * 2**30
+_BYTES_A_WORKER = 2 * 2**30
 _MOST_DEATHS = 3
 _DASK_TASKS_IN_FLIGHT = 256
 

@@ -2,29 +2,40 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from damhwa.audio import Samples
 from damhwa.dialogue import Hypothesis
 from damhwa.korean.text import letters
+
+if TYPE_CHECKING:
+    from damhwa.audio import Samples
 
 N_BEST = 10
 GENERAL = "general"
 """The dialogue state that expects nothing in particular."""
+SUGGESTED = "suggested"
+"""A hypothesis's field, where its recognizer only scored the text: one of these three."""
+RESCORED, PROMPTED, SPLICED = "rescored", "prompted", "spliced"
+KOREAN_SCORE = "korean_score"
+"""A hypothesis's field: the log chance that the speech is Korean, where its recognizer can tell."""
+LANGUAGE = "language"
+"""A hypothesis's field, where it is not Korean."""
 
 
 @dataclass(frozen=True)
-class Steering:
+class Biasing:
     """What a recognizer may expect of the next turn."""
 
     state: str = GENERAL
     prompt: str = ""
     words: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+    """Texts from elsewhere, to be scored beside its own. The first is spliced with its best too."""
 
 
 class Recognizer(Protocol):
-    def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
-        """Hypotheses that differ in their letters, best first; none if nothing was said."""
+    def recognize(self, samples: "Samples", biasing: Biasing) -> list[Hypothesis]:
+        """Hypotheses that differ in their letters, best first; none if nothing was understood."""
 
 
 def distinct(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:

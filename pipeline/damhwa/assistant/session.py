@@ -87,10 +87,10 @@ class Assistant:
         return [phrases.ringing(entry, since) for entry in entries]
 
     def _exchange(self, heard: Turn, *, is_spoken: bool) -> Exchange:
-        if heard.form is None:
+        if heard.status == "no-speech":
             return Exchange(heard, None)
         concept = heard.concept or NO_CONCEPT
-        if is_spoken and heard.status == "unsure" and not self._was_asked_again:
+        if heard.form is None or (is_spoken and heard.status == "unsure" and not self._was_asked_again):
             reply = Reply(
                 "다시 한번 말씀해 주세요.",
                 "ask-ref",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from damhwa.dialogue import Entity, SemanticForm, Turn
-from damhwa.korean.numbers import write_digits
+from damhwa.korean.digits import write_digits
 
 _Value = TypeVar("_Value")
 # The classifier takes any mumble after a question for a yes. Consent must be in the words too.

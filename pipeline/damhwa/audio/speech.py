@@ -18,6 +18,8 @@ _LOOK_BACK = 64  # samples of the frame before, which the model reads too
 _FRAMES_A_SECOND = RATE / FRAME
 # Speech starts above the first probability and lasts until below the second.
 _STARTS, _GOES_ON = 0.4, 0.2
+_PLAINLY_SPEECH = 0.75
+_SYLLABLE_DECIBELS = 11  # one voice rises and falls by more, and many at once by less
 _SHORTEST_SPEECH = 3  # frames; a clipped 네 has four, and a click has one or two
 _MARGIN = round(0.3 * _FRAMES_A_SECOND)
 _LONGEST_SEGMENT = round(20 * _FRAMES_A_SECOND)
@@ -52,6 +54,12 @@ def levelled(samples: Samples, peak: float = 0.6) -> Samples:
     return np.asarray(centred * (peak / max(loudest, peak / _MOST_GAIN)), np.float32)
 
 
+def _for_the_detector(block: Samples) -> Samples:
+    """It misses words whose pitch a telephone has filtered out. Bending the wave brings the pitch back."""
+    sound = levelled(block)
+    return sound + np.abs(sound) / 2 if is_narrowband(sound) else sound
+
+
 class Segmenter:
     """Takes sound as it comes, and gives each stretch of speech once a pause has followed it."""
 
@@ -65,7 +73,7 @@ class Segmenter:
         self._speech_frames = self._quiet_frames = 0
 
     def _score(self, block: Samples) -> list[float]:
-        sound = np.concatenate([self._unscored, levelled(block) if self._level and len(block) else block])
+        sound = np.concatenate([self._unscored, _for_the_detector(block) if self._level and len(block) else block])
         count = (len(sound) - _LOOK_BACK) // FRAME
         self._unscored = sound[count * FRAME :]
         if not count:
@@ -122,16 +130,30 @@ def segments(blocks: Iterable[Samples]) -> Iterator[Segment]:
     yield from segmenter.finish()
 
 
-def _power(samples: Samples) -> np.ndarray:
+def speech_chances(samples: Samples) -> np.ndarray:
+    """The detector's verdict on each frame."""
+    return np.array(Segmenter()._score(samples))
+
+
+def frame_powers(samples: Samples) -> np.ndarray:
     return samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
 
 
 def audible_part(samples: Samples, before: int, after: int) -> Samples:
     """Without more than so many frames of silence at either end."""
-    if not len(power := _power(samples)):
+    if not len(power := frame_powers(samples)):
         return samples
     audible = np.flatnonzero(power >= _SILENT * power.mean())
     return samples[max(0, audible[0] - before) * FRAME : (audible[-1] + 1 + after) * FRAME]
+
+
+def is_distinct(samples: Samples) -> bool:
+    """Whether someone is plainly speaking. A beep or a crowd's murmur can pass the detector, but not this."""
+    if speech_chances(samples).max(initial=0) < _PLAINLY_SPEECH:
+        return False
+    decibels = 10 * np.log10(frame_powers(np.diff(samples)) + 1e-9)  # the difference leaves out any rumble
+    quiet, loud = np.quantile(np.convolve(decibels, np.ones(3) / 3, "valid"), [0.1, 0.95])
+    return bool(loud - quiet >= _SYLLABLE_DECIBELS)
 
 
 def speech_in(samples: Samples) -> Samples | None:

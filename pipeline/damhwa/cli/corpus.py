@@ -94,6 +94,7 @@ def decode(
     output: options.CorpusOutput,
     domain: options.DomainFolder = None,
     text: options.TextPairs = None,
+    whisper: options.Whisper = None,
     whisper_turns: options.WhisperTurns = None,
     condition: options.Conditions = None,
     noise: options.NoiseFolder = None,
@@ -109,7 +110,7 @@ def decode(
     from damhwa.workers import Workers
 
     check_corpus_output(output, file)
-    sizes = options.given(text_pairs=text, whisper_turns=whisper_turns)
+    sizes = options.given(text_pairs=text, whisper_turns=whisper_turns, whisper=whisper)
     work = output.with_name(output.name + ".work")
     decoding = Decoding(load_domain(domain), work, options.read_acoustics(condition, noise, rooms), seed=seed, **sizes)
     write_corpus(output, decoding.run(read_corpora(file), Workers(jobs, scheduler)))

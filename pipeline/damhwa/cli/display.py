@@ -12,6 +12,7 @@ from damhwa.cli.options import printable
 from damhwa.dialogue import Entity, Turn
 
 _REASONS_SHOWN = 4
+_NO_WORDS = {False: "(no speech)", True: "(not understood)"}
 _STATUS_STYLES = {"ok": "green", "unsure": "yellow", "no-speech": "dim", "error": "red"}
 
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -52,7 +53,7 @@ def print_line(result: Turn) -> None:
 
 
 def print_in_full(result: Turn) -> None:
-    console.print(printable(result.text or result.message or "(no speech)"), style="bold")
+    console.print(printable(result.text or result.message or _NO_WORDS[result.status == "unsure"]), style="bold")
     console.print(*filter(None, (meaning(result), _status(result))), sep="  ")
     if result.hypotheses and result.reasons is not None:
         console.print()

@@ -10,11 +10,11 @@ from damhwa.cli import options
 from damhwa.errors import DamhwaError
 
 
-def _checks() -> dict[str, tuple[Callable[[], object], str]]:
+def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
     """Each part: how to look at it, and what to do if that fails."""
     from importlib.metadata import version
 
-    from damhwa.asr.whisper.convert import whisper_folder
+    from damhwa.asr.whisper.folder import whisper_folder
     from damhwa.downloads import vosk_folder
     from damhwa.model import Model
     from damhwa.storage import cache_folder
@@ -36,17 +36,17 @@ def _checks() -> dict[str, tuple[Callable[[], object], str]]:
         "cache": (cache_folder, "set DAMHWA_CACHE to a folder that you can write"),
         "default model": (lambda: Model.load().folder, "install Damhwa again"),
         "Vosk model": (lambda: vosk_folder(fetch=False), f"{on_first_use} DAMHWA_VOSK_MODEL"),
-        "Whisper model": (lambda: whisper_folder(fetch=False), f"{on_first_use} DAMHWA_WHISPER_MODEL"),
+        "Whisper model": (lambda: whisper_folder(whisper, fetch=False), f"{on_first_use} DAMHWA_WHISPER_MODEL"),
         "kokoro voice": (kokoro_at_hand, f"{on_first_use} DAMHWA_KOKORO_STYLES"),
         "pyttsx3 voice": (system_voice, "only needed to speak"),
         "microphone": (microphone, "only `listen` needs it"),
     }
 
 
-def doctor(as_json: options.Json = False) -> None:
+def doctor(whisper: options.Whisper = None, as_json: options.Json = False) -> None:
     """Show what is installed and what is missing."""
     findings = []
-    for part, (look, advice) in _checks().items():
+    for part, (look, advice) in _checks(whisper).items():
         try:
             findings.append({"part": part, "state": "ok", "detail": str(look())})
         except (DamhwaError, OSError) as error:

@@ -7,8 +7,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import BadParameter, Option
 
+from damhwa.asr.registry import AUTO, ENGINES
 from damhwa.errors import UsageError
 
 if TYPE_CHECKING:
@@ -16,11 +17,10 @@ if TYPE_CHECKING:
     from damhwa.tts.choice import VoiceChoice
 
 
-class EngineName(StrEnum):
-    AUTO = "auto"
-    VOSK = "vosk"
-    VOSK_STOCK = "vosk-stock"
-    WHISPER = "whisper"
+def _known_engine(name: str) -> str:
+    if name not in (AUTO, *ENGINES):
+        raise BadParameter(f"{name!r} is not one of {', '.join((AUTO, *ENGINES))}")
+    return name
 
 
 class RerankerName(StrEnum):
@@ -33,7 +33,21 @@ class RerankerName(StrEnum):
     DISCOURSE = "discourse"
 
 
-Engine = Annotated[EngineName, Option(help="The recognizer; auto asks Whisper when Vosk may be wrong.")]
+Engine = Annotated[
+    str,
+    Option(
+        metavar=f"[{'|'.join((AUTO, *ENGINES))}]",
+        callback=_known_engine,
+        help="The recognizer; auto asks Whisper when Vosk may be wrong.",
+    ),
+]
+Whisper = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="turbo, small, a Hugging Face name or a folder; by default the one that trained the model, or turbo.",
+    ),
+]
 Reranker = Annotated[RerankerName, Option(help="How the hypothesis is chosen.")]
 Prompt = Annotated[str | None, Option(help="The system's words just before.")]
 Now = Annotated[str | None, Option(metavar="ISO", help="When it was said; by default, now.")]

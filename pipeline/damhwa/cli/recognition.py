@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit
 
+from damhwa.asr.registry import AUTO
 from damhwa.cli import options
-from damhwa.cli.options import EngineName, RerankerName
+from damhwa.cli.options import RerankerName
 from damhwa.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -28,13 +29,17 @@ def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as
     from damhwa.corpus.turn_files import json_line, write_turns
     from damhwa.packed import Packed
 
-    failures = 0
+    failures = successes = 0
 
     def shown(result: "Turn") -> "Turn":
-        nonlocal failures
+        nonlocal failures, successes
         if result.status == "error":
             failures += 1
             log.error("%s", result.message)
+        else:
+            successes += 1
+            if result.message:
+                log.warning("%s: %s", result.id, result.message)
         if as_json:
             print(json_line(result), flush=True)
         elif not output and result.status != "error":
@@ -44,7 +49,9 @@ def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as
         return result
 
     kept = Packed(result for result in map(shown, results) if output)
-    if output:
+    if output and output.exists() and not successes:
+        log.error("Nothing succeeded, so %s is left as it was", output)
+    elif output:
         write_turns(output, kept)
         log.info("Wrote %s%s", output, f", with {failures} failed" if failures else "")
     return not failures
@@ -78,7 +85,8 @@ def transcribe(
         list[Path],
         Argument(metavar="INPUT...", help="Audio or video files, folders, turn files, or - for standard input."),
     ],
-    engine: options.Engine = EngineName.AUTO,
+    engine: options.Engine = AUTO,
+    whisper: options.Whisper = None,
     reranker: options.Reranker = RerankerName.DISCOURSE,
     prompt: options.Prompt = None,
     now: options.Now = None,
@@ -91,10 +99,10 @@ def transcribe(
     """Turn recordings into transcripts and semantic forms."""
     from damhwa.batch import Batch, Recipe
     from damhwa.dialogue import Turn
-    from damhwa.inputs import gather_rows
+    from damhwa.inputs import check_spares_turn_files, gather_rows
 
     _check(output, names, *inputs)
-    batch = Batch("transcribe", Recipe(model, engine.value, reranker.value, names), prompt, options.read_now(now))
+    batch = Batch("transcribe", Recipe(model, engine, reranker.value, names, whisper), prompt, options.read_now(now))
     if Path("-") in inputs:
         if len(inputs) > 1:
             raise UsageError("standard input cannot be mixed with other inputs")
@@ -104,6 +112,8 @@ def transcribe(
         results = (result for _, result in batch.dialogue([Turn(id="stdin")], io.BytesIO(piped)))
         raise Exit(0 if _show(results, is_single=True, output=output, as_json=as_json) else 1)
     rows = gather_rows(inputs)
+    if output:
+        check_spares_turn_files(output, inputs, rows)
     if output and output.suffix.lower() in (".srt", ".vtt") and len({row.audio for row in rows if row.audio}) > 1:
         raise UsageError("subtitles are for one recording at a time")
     _run(batch, rows, output, as_json, jobs)
@@ -152,7 +162,7 @@ def rerank(
     )
 
 
-def demo(engine: options.Engine = EngineName.AUTO) -> None:
+def demo(engine: options.Engine = AUTO, whisper: options.Whisper = None) -> None:
     """Hear a sample dialogue, with and without its context."""
     from dataclasses import replace
 
@@ -164,7 +174,7 @@ def demo(engine: options.Engine = EngineName.AUTO) -> None:
     from damhwa.pipeline import Pipeline
     from damhwa.resources import SAMPLES
 
-    pipeline = Pipeline.load(engine=engine.value)
+    pipeline = Pipeline.load(engine=engine, whisper=whisper)
     conversation, corrected = pipeline.conversation(), 0
     display.console.print("A sample dialogue in a synthetic voice, heard with and without the turns before.\n")
     for row in read_turns(SAMPLES / "turns.jsonl"):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from damhwa.asr.registry import AUTO, VOSK
 from damhwa.cli import options
-from damhwa.cli.options import EngineName
 from damhwa.errors import UsageError
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def experiment(
     domain: options.DomainFolder = None,
     voice: options.Voices = None,
     quick: Annotated[bool, Option("--quick", help="A small run, in a few minutes.")] = False,
-    engine: options.Engine = EngineName.VOSK,
+    engine: options.Engine = VOSK,
+    whisper: options.Whisper = None,
     train: options.TrainPairs = None,
     test: options.TestPairs = None,
     text: options.TextPairs = None,
@@ -63,7 +64,12 @@ def experiment(
     )
     loaded, acoustics = load_domain(domain), options.read_acoustics(condition, noise, rooms)
     plan = Plan(
-        options.read_voices(voice, voice_command, speaker), acoustics=acoustics, engine=engine.value, seed=seed, **sizes
+        options.read_voices(voice, voice_command, speaker),
+        acoustics=acoustics,
+        engine=engine,
+        seed=seed,
+        whisper=whisper,
+        **sizes,
     )
     _print_metrics(run_experiment(loaded, plan, out, Workers(jobs, scheduler), redo=redo), as_json)
     log.info("The model, corpus, metrics.json and report.html are in %s", out)
@@ -76,6 +82,7 @@ def train(
     ] = None,
     domain: options.DomainFolder = None,
     text: options.TextPairs = None,
+    whisper: options.Whisper = None,
     whisper_turns: options.WhisperTurns = None,
     everything: Annotated[
         bool, Option("--everything", help="Learn the test split's text too: for a model to use, not to measure.")
@@ -94,6 +101,7 @@ def train(
         read_corpora(*corpora or ()),
         seed=seed,
         everything=everything,
+        whisper=whisper,
         **options.given(text_pairs=text),
     )
     training.run(out, Workers(jobs), **options.given(whisper_turns=whisper_turns))
@@ -105,7 +113,8 @@ def evaluate(
     out: Annotated[
         Path | None, Option("--out", "--output", "-o", help="A folder for metrics.json and report.html.")
     ] = None,
-    engine: options.Engine = EngineName.AUTO,
+    engine: options.Engine = AUTO,
+    whisper: options.Whisper = None,
     model: options.ModelFolder = None,
     names: options.NamesFile = None,
     stock: Annotated[bool, Option(help="Add stock Vosk, the slow baseline.")] = True,
@@ -123,7 +132,9 @@ def evaluate(
 
     if out and (out / "run.json").exists():
         raise UsageError(f"{out} holds an experiment's results; name another folder")
-    trials = Trials(Recipe(model and model.absolute(), engine.value, names=names and names.absolute()), stock, noise)
+    trials = Trials(
+        Recipe(model and model.absolute(), engine, names=names and names.absolute(), whisper=whisper), stock, noise
+    )
     with tempfile.TemporaryDirectory() as scratch:
         _print_metrics(
             run.evaluate(read_corpora(file), trials, out or Path(scratch), Workers(jobs, scheduler)), as_json

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from damhwa.asr.registry import AUTO
 from damhwa.cli import options
-from damhwa.cli.options import EngineName, RerankerName, printable
+from damhwa.cli.options import RerankerName, printable
 
 if TYPE_CHECKING:
     from damhwa.assistant.calendar_file import CalendarFile
@@ -55,7 +56,8 @@ def listen(
     ] = None,
     voice: ReplyVoice = None,
     voice_command: options.VoiceCommand = None,
-    engine: options.Engine = EngineName.AUTO,
+    engine: options.Engine = AUTO,
+    whisper: options.Whisper = None,
     reranker: options.Reranker = RerankerName.DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
@@ -76,7 +78,7 @@ def listen(
     from damhwa.corpus.turn_files import json_line
     from damhwa.pipeline import Pipeline
 
-    pipeline = Pipeline.load(model, engine=engine.value, reranker=reranker.value, names=names)
+    pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker.value, names=names)
     terminal = Terminal(
         Assistant(pipeline, _calendar(calendar)), _speaker(voice, voice_command), Recorder(save) if save else None
     )
@@ -103,7 +105,8 @@ def serve(
     calendar: CalendarPath = None,
     voice: ReplyVoice = None,
     voice_command: options.VoiceCommand = None,
-    engine: options.Engine = EngineName.AUTO,
+    engine: options.Engine = AUTO,
+    whisper: options.Whisper = None,
     reranker: options.Reranker = RerankerName.DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
@@ -115,7 +118,7 @@ def serve(
 
     local_zone()  # refused now, not at each conversation
     with bind(port) as listening:
-        pipeline = Pipeline.load(model, engine=engine.value, reranker=reranker.value, names=names)
+        pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker.value, names=names)
         file, speaker = _calendar(calendar), _speaker(voice, voice_command)
         pipeline.warm_up()
         run_server(listening, pipeline, file, speaker)

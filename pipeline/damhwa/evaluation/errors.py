@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from damhwa.dialogue import Turn
 from damhwa.korean.morphemes import analyse
-from damhwa.korean.text import letters, spoken
+from damhwa.korean.text import letters, spoken, written
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Errors:
     morphemes: int
     letter_errors: int
     letters: int
+    written_errors: int
+    written: int
     tagged: int
     wrong_forms: int
     right_acts: int
@@ -35,6 +37,7 @@ RATES = {
     "wer": ("word_errors", "words"),
     "morpheme_wer": ("morpheme_errors", "morphemes"),
     "cer": ("letter_errors", "letters"),
+    "written_cer": ("written_errors", "written"),
     "ser": ("wrong_forms", "tagged"),
     "act": ("right_acts", "tagged"),
     "concept": ("right_concepts", "tagged"),
@@ -53,6 +56,8 @@ def count_errors(reference: Turn, result: Turn) -> Errors:
     counts = []
     for units in (lambda text: spoken(text).split(), _morphemes, letters):
         counts += [Levenshtein.distance(units(said), units(heard)), len(units(said))]
+    as_written = written(reference.text or said)
+    counts += [Levenshtein.distance(as_written, written(heard)), len(as_written)]
     if (wanted := reference.form) is None:
         return Errors(*counts, *[0] * 6)
     ours, theirs = wanted.key[2], {entity.key for entity in result.entities or ()}
@@ -73,7 +78,7 @@ def fewest(options: list[Errors]) -> Errors:
     best = min(options, key=lambda errors: (errors.wrong_forms, errors.letter_errors))
     least = {
         name: min(getattr(errors, name) for errors in options)
-        for name in ("word_errors", "morpheme_errors", "letter_errors")
+        for name in ("word_errors", "morpheme_errors", "letter_errors", "written_errors")
     }
     return Errors(**vars(best) | least)
 

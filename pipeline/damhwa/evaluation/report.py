@@ -12,7 +12,7 @@ from damhwa.evaluation.mistakes import changes, confusions
 from damhwa.evaluation.tables import LABELS, Table, percent, tables
 from damhwa.evaluation.trials import COMPARED, ORACLE, STOCK, Trial
 from damhwa.model import Settings
-from damhwa.rerank.candidates import BOTH, OTHER, VOSK, WHISPER, lists_by_family
+from damhwa.rerank.candidates import OTHER, POOL_KINDS, kind_of, lists_by_family
 from damhwa.rerank.features import DISCOURSE_GROUPS, GROUPS
 from damhwa.rerank.paper import TERMS
 from damhwa.rerank.ranker import DISCOURSE
@@ -94,9 +94,8 @@ def _pool_kind(trial: Trial) -> str | None:
     if not (result := trial.systems[DISCOURSE]).text:
         return None
     if not trial.reference.audio and trial.reference.hypotheses:
-        lists = lists_by_family(trial.reference.hypotheses)
-        return BOTH if len(lists) == 2 else next(iter(lists))
-    return result.engine if result.engine in (VOSK, WHISPER, BOTH) else OTHER
+        return kind_of(lists_by_family(trial.reference.hypotheses))
+    return result.engine if result.engine in POOL_KINDS else OTHER
 
 
 def weight_tables(trials: Sequence[Trial], settings: Settings) -> list[Table]:

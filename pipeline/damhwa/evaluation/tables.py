@@ -34,11 +34,11 @@ def tables(metrics: Metrics) -> list[Table]:
     main = [name for name in systems if name not in ABLATIONS]
     rates = Table(
         f"Table II. Error rates (%) on {metrics['turns']} turns, engine {metrics['engine']}",
-        ["system", "WER", "morpheme WER", "CER", "SER", "paper WER", "paper SER"],
+        ["system", "WER", "morpheme WER", "written CER", "CER", "SER", "paper WER", "paper SER"],
         [
             [
                 LABELS.get(name, name),
-                *(percent(systems[name][kind]["value"]) for kind in ("wer", "morpheme_wer")),
+                *(percent(systems[name][kind]["value"]) for kind in ("wer", "morpheme_wer", "written_cer")),
                 *(_with_interval(systems[name][kind]) for kind in ("cer", "ser")),
                 *(percent(paper.get(name, {}).get(kind), 2) for kind in ("wer", "ser")),
             ]

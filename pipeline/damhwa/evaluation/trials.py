@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from damhwa.asr.registry import STOCK_VOSK
 from damhwa.audio.degrade import add_noise, coloured_noise
 from damhwa.batch import Recipe, dialogue_digest
 from damhwa.context import Context
@@ -28,7 +29,7 @@ from damhwa.workers import Workers, default_jobs
 
 log = logging.getLogger(__name__)
 
-STOCK, FIRST, ORACLE = "vosk-stock", "none", "oracle"
+STOCK, FIRST, ORACLE = STOCK_VOSK, "none", "oracle"
 COMPARED = (FIRST, DISCOURSE)
 _ROWS_A_TASK = 90
 NOISE_LEVELS = (30, 20, 10)

@@ -94,6 +94,8 @@ def to_ipa(text: str) -> str:
     return re.sub("[가-힣]+", _word_ipa, pronounce(text))
 
 
+_GLIDES = {"ㅜㅓ": "ㅝ", "ㅜㅗ": "ㅝ", "ㅗㅏ": "ㅘ", "ㅣㅓ": "ㅕ"}  # 주어 is 줘, said slowly
+_GLIDE = re.compile("|".join(_GLIDES))
 _ALIKE = str.maketrans("ㄲㅋㄸㅌㅃㅍㅉㅊㅆㅐㅒㅖㅙㅚㅢ", "ㄱㄱㄷㄷㅂㅂㅈㅈㅅㅔㅔㅔㅞㅞㅣ")
 
 
@@ -101,4 +103,5 @@ _ALIKE = str.maketrans("ㄲㅋㄸㅌㅃㅍㅉㅊㅆㅐㅒㅖㅙㅚㅢ", "ㄱㄱ�
 def sounds(text: str) -> str:
     """One character a sound, with those that recognizers confuse made equal: for measuring how alike texts sound."""
     syllables = map(hangul.split, filter(hangul.is_syllable, pronounce(text)))
-    return "".join(onset.strip("ㅇ") + vowel + coda for onset, vowel, coda in syllables).translate(_ALIKE)
+    said = "".join(onset.strip("ㅇ") + vowel + coda for onset, vowel, coda in syllables)
+    return _GLIDE.sub(lambda match: _GLIDES[match[0]], said).translate(_ALIKE)

@@ -22,6 +22,10 @@ def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def has_hangul(text: str) -> bool:
+    return bool(re.search("[가-힣]", text))
+
+
 @lru_cache(maxsize=4096)
 def spoken(text: str) -> str:
     """The words as they are said: numbers spelled out, no punctuation."""
@@ -37,3 +41,13 @@ def in_hangul(text: str) -> str:
 def letters(text: str) -> str:
     """The spoken form without spaces, and with day counts in one reading. Equal letters are the same words."""
     return _DAY_COUNT.sub(lambda match: sino(DAY_COUNTS[match[0]]) + "일", spoken(text).replace(" ", ""))
+
+
+def written(text: str) -> str:
+    """The characters as they stand, digits and their signs too, without spaces or a sentence's punctuation."""
+    return "".join(re.findall(r"[\w%]|(?<=\d)[.:/](?=\d)", compose(text))).upper()
+
+
+def syllables(text: str) -> int:
+    """How many Korean syllables it takes to say, Latin words aside."""
+    return len(re.findall("[가-힣]", letters(text)))

@@ -1,24 +1,31 @@
 """The texts that a ranker chooses from: what was heard, and what can be made of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from damhwa.asr import SPLICED, SUGGESTED
+from damhwa.asr.registry import CASCADE, ENGINES
 from damhwa.dialogue import Hypothesis
-from damhwa.korean.numbers import write_digits
 from damhwa.korean.pronunciation import sounds
-from damhwa.korean.text import letters, spoken
+from damhwa.korean.text import letters
 from damhwa.names import Names
 
-VOSK, WHISPER, OTHER = "vosk", "whisper", "other"
-BOTH = "vosk+whisper"
-SPLICED, REPAIRED, EARLIER = "spliced", "repaired", "earlier"
+OTHER = "other"
+"""The family of lists whose scores are on no scale that we know."""
+POOL_KINDS = (*CASCADE, "+".join(sorted(CASCADE)), OTHER)
+"""The pools that a model has weights for."""
+REPAIRED, EARLIER = "repaired", "earlier"
 
-_MOST_SPLICES, _MOST_REPAIRS, _MOST_EARLIER = 10, 3, 3
+Lists = Mapping[str, list[Hypothesis]]
+"""Hypotheses by their family, the most careful engine's first."""
+
+MOST_EARLIER = 3
+_MOST_REPAIRS = 3
 _SOUNDS_ALIKE = 0.66
 
 
@@ -40,38 +47,27 @@ class Candidate:
 def family(hypothesis: Hypothesis) -> str:
     """Whose scale its score is on. Only Damhwa's own engines give a mean score."""
     is_ours = isinstance(hypothesis.extra.get("mean_score"), int | float) and hypothesis.score is not None
-    return hypothesis.engine if is_ours and hypothesis.engine in (VOSK, WHISPER) else OTHER
+    engine = ENGINES.get(name := hypothesis.engine or OTHER)
+    return name if is_ours and engine and engine.scale else OTHER
 
 
-def lists_by_family(hypotheses: Sequence[Hypothesis]) -> dict[str, list[Hypothesis]]:
-    """Whisper's list before Vosk's; or one list in the given order, if any of it is another recognizer's."""
-    if any(family(hypothesis) == OTHER for hypothesis in hypotheses):
+def lists_by_family(hypotheses: Sequence[Hypothesis]) -> Lists:
+    """Each engine's own texts before those it only scored; or one list as given, if any is another recognizer's."""
+    families = set(map(family, hypotheses))
+    if OTHER in families:
         return {OTHER: list(hypotheses)}
-    lists = {
-        name: sorted((h for h in hypotheses if h.engine == name), key=lambda h: -(h.score or 0))
-        for name in (WHISPER, VOSK)
-    }
-    return {name: heard for name, heard in lists.items() if heard}
+    ranked = sorted(hypotheses, key=lambda each: (SUGGESTED in each.extra, -(each.score or 0)))
+    names = [name for name in dict.fromkeys([*reversed(CASCADE), *ENGINES]) if name in families]
+    return {name: [each for each in ranked if each.engine == name] for name in names}
 
 
-def _spaced_letters(text: str) -> list[str]:
-    """Each spoken letter with the space before it."""
-    return re.findall(" ?[^ ]", " " + spoken(text))
+def kind_of(lists: Lists) -> str:
+    """Pools of one kind share their weights."""
+    return "+".join(sorted(lists))
 
 
-def _splices(first: str, second: str) -> Iterator[str]:
-    """Each text with one stretch taken from the other: the engines rarely slip in the same place."""
-    a, b = _spaced_letters(first), _spaced_letters(second)
-    stretches: list[list[int]] = []
-    for edit in Levenshtein.opcodes([letter[-1] for letter in a], [letter[-1] for letter in b]):
-        if edit.tag != "equal":
-            if stretches and stretches[-1][1] == edit.src_start:
-                stretches[-1][1::2] = edit.src_end, edit.dest_end
-            else:
-                stretches.append([edit.src_start, edit.src_end, edit.dest_start, edit.dest_end])
-    for a_start, a_end, b_start, b_end in stretches if len(stretches) > 1 else ():
-        yield write_digits("".join(a[:a_start] + b[b_start:b_end] + a[a_end:]))
-        yield write_digits("".join(b[:b_start] + a[a_start:a_end] + b[b_end:]))
+def own_texts(heard: Sequence[Hypothesis]) -> list[Hypothesis]:
+    return [hypothesis for hypothesis in heard if SUGGESTED not in hypothesis.extra]
 
 
 def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candidate]]:
@@ -102,21 +98,26 @@ def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candid
             )
 
 
-def heard_candidates(lists: dict[str, list[Hypothesis]]) -> list[Candidate]:
+def heard_candidates(lists: Lists) -> list[Candidate]:
+    """Each text once, as the most careful engine wrote it."""
+    written = {letters(each.text): each.text for heard in reversed(list(lists.values())) for each in reversed(heard)}
     found: dict[str, Candidate] = {}
     for name, heard in lists.items():
-        for hypothesis in heard:
-            found.setdefault(letters(hypothesis.text), Candidate(hypothesis.text, name, letters(hypothesis.text)))
+        for key in (letters(hypothesis.text) for hypothesis in own_texts(heard)):
+            found.setdefault(key, Candidate(written[key], name, key))
     return list(found.values())
 
 
-def all_candidates(lists: dict[str, list[Hypothesis]], earlier: Sequence[Hypothesis], names: Names) -> list[Candidate]:
-    """The heard ones first, in their order; then splices, the last attempt's, and repairs."""
+def all_candidates(lists: Lists, earlier: Sequence[Hypothesis], names: Names) -> list[Candidate]:
+    """The heard ones first, in their order; then the last attempt's, the suggested ones, and repairs."""
     found = heard_candidates(lists)
-    if len(lists) == 2:
-        spliced = list(_splices(lists[WHISPER][0].text, lists[VOSK][0].text))[:_MOST_SPLICES]
-        found += [Candidate(text, SPLICED, letters(text)) for text in spliced]
-    found += [Candidate(h.text, EARLIER, letters(h.text)) for h in earlier[:_MOST_EARLIER]]
+    found += [Candidate(h.text, EARLIER, letters(h.text)) for h in earlier[:MOST_EARLIER]]
+    found += [
+        Candidate(each.text, SPLICED if each.extra[SUGGESTED] == SPLICED else name, letters(each.text))
+        for name, heard in lists.items()
+        for each in heard
+        if SUGGESTED in each.extra
+    ]
     if names:
         best = heard_candidates({name: heard[:2] for name, heard in lists.items()})
         repairs = sorted(

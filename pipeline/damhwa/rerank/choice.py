@@ -1,18 +1,21 @@
 """A reranker's choice from a pool, with its confidence and its reasons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from damhwa.asr.registry import ENGINES
+from damhwa.dialogue import SemanticForm
 from damhwa.rerank import confidence, paper, ranker
-from damhwa.rerank.candidates import OTHER, VOSK, WHISPER
+from damhwa.rerank.candidates import OTHER, Candidate
 from damhwa.rerank.features import FEATURES, Pool
 from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
 
 PAPER_MODELS = ("model1", "model2", "model3", "model4")
 RERANKERS = ("none", *PAPER_MODELS, CONTEXT_FREE, DISCOURSE)
 _FORM_COST = 2  # a wrong semantic form is as bad as this many wrong letters
+_RULED_OUT = 3.0
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,17 @@ class Choice:
     reasons: dict[str, float]
     """Each feature's part of the winner's lead: over the recognizer's first choice, or the runner-up if that won."""
 
+    @property
+    def winner(self) -> Candidate:
+        return self.pool.candidates[self.order[0]]
+
+    @property
+    def form(self) -> SemanticForm:
+        return self.pool.readings[self.order[0]].form
+
+    def no_surer_than(self, chance: float) -> "Choice":
+        return replace(self, confidence=min(self.confidence, chance))
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -33,6 +47,11 @@ class Outcome:
     pool: Pool
     letter_errors: np.ndarray
     form_is_right: np.ndarray
+
+
+def _sound_first(pool: Pool, scores: np.ndarray) -> np.ndarray:
+    """With whatever the sound rules out well behind the best of the rest."""
+    return np.where(pool.is_close, scores, scores.clip(max=scores[pool.is_close].max() - _RULED_OUT))
 
 
 @dataclass(frozen=True)
@@ -49,7 +68,7 @@ class PoolWeights:
         rankers = {name: ranker.fit_weights(lists, groups) for name, groups in LEFT_OUT.items()}
         weights, signs, forms, texts = ranker.as_vector(rankers[DISCOURSE]), [], [], []
         for each in outcomes:
-            scores = each.pool.features @ weights
+            scores = _sound_first(each.pool, each.pool.features @ weights)
             signs.append(confidence.signs(each.pool, scores, best := int(scores.argmax())))
             forms.append(bool(each.form_is_right[best]))
             texts.append(bool(each.letter_errors[best] == 0))
@@ -57,7 +76,7 @@ class PoolWeights:
 
 
 def is_heard(pool: Pool) -> np.ndarray:
-    return np.array([candidate.origin in (VOSK, WHISPER, OTHER) for candidate in pool.candidates])
+    return np.array([candidate.origin in (*ENGINES, OTHER) for candidate in pool.candidates])
 
 
 def choose(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weights) -> Choice:
@@ -69,12 +88,16 @@ def choose(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weight
         names = paper.TERMS
         parts = pool.paper_terms * (paper.FIXED_WEIGHTS | {"model4": model4, "none": (0, 0, 0)})[reranker]
     scores = parts.sum(axis=1).round(9)
+    if reranker in LEFT_OUT:
+        scores = _sound_first(pool, scores)
     order = np.argsort(-scores, kind="stable").tolist()  # ties go to the recognizer's order
-    lead = parts[order[0]] - parts[order[:2][-1] if order[0] == 0 else 0]
+    runner_up = order[1] if len(order) > 1 else order[0]
+    rival = runner_up if order[0] == 0 else 0
+    lead = parts[order[0]] - parts[rival]
     reasons = {
         names[at]: round(float(lead[at]), 3) for at in np.argsort(-lead, kind="stable") if abs(lead[at]) >= 0.0005
     }
-    signs = confidence.signs(pool, pool.features @ learned, order[0])
+    signs = confidence.signs(pool, _sound_first(pool, pool.features @ learned), order[0])
     return Choice(
         pool,
         order,

@@ -9,6 +9,8 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from damhwa.asr import SPLICED
+from damhwa.asr.registry import ENGINES, VOSK, WHISPER, ScoreScale
 from damhwa.context import Context
 from damhwa.dialogue import NO_CONCEPT, Entity, Hypothesis
 from damhwa.korean.morphemes import analyse
@@ -18,17 +20,17 @@ from damhwa.korean.when import resolve_date, resolve_time
 from damhwa.names import Names
 from damhwa.ngram import NGrams
 from damhwa.numerics import log_softmax
-from damhwa.rerank.candidates import BOTH, EARLIER, OTHER, REPAIRED, SPLICED, VOSK, WHISPER, Candidate
+from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, kind_of, own_texts
+from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls
 from damhwa.rerank.paper import TERMS
 from damhwa.slu.understander import Reading, Understander
 
+_SCALES = {name: engine.scale for name, engine in ENGINES.items() if engine.scale}
+_GIVEN_SCALE = ScoreScale(1.0, 4.0, float)
 GROUPS = {
-    "recognizer": ("vosk score", "vosk first", "whisper score", "whisper first", "given score", "given rank"),
+    "recognizer": (*(f"{name} {part}" for name in _SCALES for part in ("score", "first")), "given score", "given rank"),
     "agreement": (
-        "near vosk",
-        "near whisper",
-        "near sure vosk",
-        "near sure whisper",
+        *(f"{nearness} {name}" for nearness in ("near", "near sure") for name in _SCALES),
         "near given",
         "near vosk, in domain",
         "spelled as whisper",
@@ -49,12 +51,8 @@ EITHER_WAY = ("length", "other subject", "from last attempt")
 DISCOURSE_GROUPS = ("paper", "state", "history")
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 
-# How much of a log score's difference counts, when a list's scores are read as probabilities.
-_SHARPNESS = {VOSK: 0.5, WHISPER: 1.0, OTHER: 1.0}
-_UNLISTED_GAP = {VOSK: 10.0, WHISPER: 8.0, OTHER: 4.0}
 _FARTHEST = 12  # sounds; beyond this, texts are simply different
 _USUAL_WORDING = -3.5  # log probability of a letter; the domain's turns score above this, other speech below
-_USUAL_VOSK_MEAN = 70  # its score for a second of speech
 _ANY_DAY = datetime(2024, 1, 1)
 
 
@@ -68,6 +66,8 @@ class Pool:
     features: np.ndarray
     evidence: dict[str, float]
     """About the turn as a whole, for the confidence."""
+    is_close: np.ndarray
+    """Which candidates the sound leaves open."""
 
     def column(self, name: str) -> np.ndarray:
         return self.features[:, FEATURES.index(name)]
@@ -83,12 +83,45 @@ def _gaps(name: str, heard: Sequence[Hypothesis]) -> np.ndarray:
         return np.zeros(len(heard))
     scores = np.array([hypothesis.score for hypothesis in heard], float)
     gaps = scores - scores.max()
-    return np.asarray((gaps / (np.abs(gaps).mean() or 1) if name == OTHER else gaps).clip(-_UNLISTED_GAP[name]))
+    return np.asarray(gaps / (np.abs(gaps).mean() or 1) if name == OTHER else gaps)
 
 
 def _distances(said: Sequence[str], heard: Sequence[Hypothesis]) -> np.ndarray:
     others = [sounds(letters(hypothesis.text)) for hypothesis in heard]
     return np.asarray(process.cdist(said, others, scorer=Levenshtein.distance), float)
+
+
+def _ranks(candidates: Sequence[Candidate], heard: Sequence[Hypothesis]) -> np.ndarray:
+    """Each candidate's place in the list, or the list's length."""
+    ranks = {letters(hypothesis.text): rank for rank, hypothesis in reversed(list(enumerate(heard)))}
+    return np.array([ranks.get(candidate.heard_as, len(heard)) for candidate in candidates])
+
+
+def _by_recognizer(lists: Lists, candidates: Sequence[Candidate], evidence: dict[str, float]) -> dict[str, np.ndarray]:
+    columns: dict[str, np.ndarray] = {}
+    said = [sounds(candidate.heard_as) for candidate in candidates]
+    listed_by = np.zeros(len(candidates))
+    for name, scored in lists.items():
+        title, scale = ("given", _GIVEN_SCALE) if name == OTHER else (name, _SCALES[name])
+        gaps = np.r_[_gaps(name, scored), -np.inf].clip(-scale.unlisted_gap)
+        columns[f"{title} score"] = gaps[_ranks(candidates, scored)]
+        heard = own_texts(scored) or scored  # which come first
+        rank, distances = _ranks(candidates, heard), _distances(said, heard)
+        listed_by += rank < len(heard)
+        by_order = (name == OTHER) * np.log1p(np.arange(len(heard)))
+        chances = np.exp(log_softmax(scale.sharpness * gaps[: len(heard)] - by_order))
+        columns[f"near {title}"] = -distances.clip(max=_FARTHEST * 3) @ chances
+        if name == OTHER:
+            columns["given rank"] = -np.log1p(rank)
+            continue
+        evidence[f"{name} mean"] = float(heard[0].extra["mean_score"])
+        sureness = scale.sureness(evidence[f"{name} mean"])
+        columns[f"{name} first"] = rank == 0
+        columns[f"near sure {name}"] = -distances[:, 0].clip(max=_FARTHEST) * sureness
+        if name == WHISPER:
+            spelling = [Levenshtein.distance(candidate.heard_as, letters(heard[0].text)) for candidate in candidates]
+            columns["spelled as whisper"] = -np.minimum(spelling, _FARTHEST) * sureness
+    return columns | {"in both": listed_by > 1}
 
 
 def _pairs_of_letters(text: str) -> set[str]:
@@ -107,38 +140,9 @@ class Describer:
     """Over the letters of the domain's user turns."""
     kinds: Mapping[str, str]
 
-    def _recognizers(
-        self, lists: Mapping[str, list[Hypothesis]], candidates: Sequence[Candidate], evidence: dict[str, float]
-    ) -> dict[str, np.ndarray]:
-        columns: dict[str, np.ndarray] = {}
-        said = [sounds(candidate.heard_as) for candidate in candidates]
-        listed_by = np.zeros(len(candidates))
-        for name, heard in lists.items():
-            ranks = {letters(hypothesis.text): rank for rank, hypothesis in reversed(list(enumerate(heard)))}
-            rank = np.array([ranks.get(candidate.heard_as, len(heard)) for candidate in candidates])
-            gaps, title = _gaps(name, heard), "given" if name == OTHER else name
-            listed_by += rank < len(heard)
-            columns[f"{title} score"] = np.r_[gaps, -_UNLISTED_GAP[name]][rank]
-            chances = np.exp(log_softmax(_SHARPNESS[name] * gaps - (name == OTHER) * np.log1p(np.arange(len(heard)))))
-            distances = _distances(said, heard)
-            columns[f"near {title}"] = -distances.clip(max=_FARTHEST * 3) @ chances
-            if name == OTHER:
-                columns["given rank"] = -np.log1p(rank)
-                continue
-            mean = evidence[f"{name} mean"] = float(heard[0].extra["mean_score"])
-            sureness = (
-                np.exp(4 * mean)
-                if name == WHISPER
-                else 1 / (1 + np.exp(np.clip((_USUAL_VOSK_MEAN - mean) / 5, -30, 30)))
-            )
-            columns[f"{name} first"] = rank == 0
-            columns[f"near sure {name}"] = -distances[:, 0].clip(max=_FARTHEST) * sureness
-            if name == WHISPER:
-                spelling = [
-                    Levenshtein.distance(candidate.heard_as, letters(heard[0].text)) for candidate in candidates
-                ]
-                columns["spelled as whisper"] = -np.minimum(spelling, _FARTHEST) * sureness
-        return columns | {"in both": listed_by == 2}
+    def is_own_subject(self, text: str) -> bool:
+        scores, _ = self.wording.token_scores([letters(text)])
+        return bool(scores.mean() > OWN_SUBJECT)
 
     def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
         values = [
@@ -158,13 +162,11 @@ class Describer:
             "has what was asked for": any(entity.type == asked for entity in entities),
         }
 
-    def describe(
-        self, lists: Mapping[str, list[Hypothesis]], candidates: list[Candidate], context: Context, names: Names
-    ) -> Pool:
+    def describe(self, lists: Lists, candidates: list[Candidate], context: Context, names: Names) -> Pool:
         personal = names.dictionary if names else None
         readings = [self.understander.read(candidate.text, context, personal=personal) for candidate in candidates]
         evidence: dict[str, float] = {}
-        columns = self._recognizers(lists, candidates, evidence)
+        columns = _by_recognizer(lists, candidates, evidence)
 
         texts = [candidate.letters for candidate in candidates]
         scores, owner = self.wording.token_scores(texts)
@@ -176,6 +178,7 @@ class Describer:
         columns["domain wording, in domain"] = (wording - wording.max()) * in_domain
         if VOSK in lists:
             columns["near vosk, in domain"] = columns["near vosk"] * in_domain
+        is_close = close_calls(lists, candidates, wording, context)
         if context.earlier_attempts:
             distances = _distances([sounds(text) for text in texts], context.earlier_attempts[:5])
             columns["near last attempt"] = -distances.clip(max=_FARTHEST).mean(axis=1)
@@ -202,4 +205,4 @@ class Describer:
             features[row, [FEATURES.index(name) for name in own]] = list(own.values())
         for name, column in columns.items():
             features[:, FEATURES.index(name)] = column
-        return Pool(BOTH if len(lists) == 2 else next(iter(lists)), candidates, readings, features, evidence)
+        return Pool(kind_of(lists), candidates, readings, features, evidence, is_close)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import GENERAL, Recognizer, Steering
+from damhwa.asr import GENERAL, Biasing, Recognizer
 from damhwa.asr.vosk.engine import TunedVosk
-from damhwa.asr.whisper.convert import whisper_name
+from damhwa.asr.whisper.folder import public_name, whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.audio.reading import read
 from damhwa.context import in_context
@@ -23,7 +23,7 @@ from damhwa.engines import Clip
 from damhwa.errors import InputError, ModelError
 from damhwa.journal import Journal
 from damhwa.korean.text import letters
-from damhwa.listener import steering_for
+from damhwa.listener import biasing_for, rivals_of
 from damhwa.model import save_language
 from damhwa.packed import Packed, batched
 from damhwa.progress import progress
@@ -39,14 +39,20 @@ _CLIPS_A_TASK = 10
 
 
 @dataclass(frozen=True)
+class _PromptedWhisper:
+    name: str
+    domain_prompt: str
+
+
+@dataclass(frozen=True)
 class _Job:
     audio: Path
     part: tuple[float, float | None]
     acoustics: Acoustics
     seed: int
-    engine: Path | str
-    """A language file for Vosk, or the domain's prompt for Whisper."""
-    steering: Steering
+    engine: Path | _PromptedWhisper
+    """A path is a language file for Vosk."""
+    biasing: Biasing
     key: str = ""
 
 
@@ -54,12 +60,12 @@ _Planned = tuple[Turn, _Job | None]
 
 
 @lru_cache(maxsize=FOLDS + 2)
-def _recognizer(engine: Path | str) -> Recognizer:
+def _recognizer(engine: Path | _PromptedWhisper) -> Recognizer:
     if isinstance(engine, Path):
         return TunedVosk(engine, [GENERAL])
     from damhwa.asr.whisper.engine import Whisper
 
-    return Whisper(engine)
+    return Whisper(engine.name, domain_prompt=engine.domain_prompt)
 
 
 def _decode(jobs: tuple[_Job, ...]) -> list[object]:
@@ -69,7 +75,7 @@ def _decode(jobs: tuple[_Job, ...]) -> list[object]:
             speech = Clip(job.acoustics.apply(read(job.audio, *job.part), job.seed)).speech
         except InputError as error:
             raise InputError(f"{job.audio}: {error}") from error
-        heard = () if speech is None else tuple(_recognizer(job.engine).recognize(speech, job.steering))
+        heard = () if speech is None else tuple(_recognizer(job.engine).recognize(speech, job.biasing))
         lists.append(to_row(Turn(hypotheses=heard))["hypotheses"])
     return lists
 
@@ -89,6 +95,7 @@ class Decoding:
     text_pairs: int = TEXT_PAIRS
     whisper_turns: int = WHISPER_TURNS
     seed: int = 0
+    whisper: str | None = None
 
     @without_collection()
     def _write_language(self, task: tuple[Sequence[Turn], int | None, Path]) -> None:
@@ -111,12 +118,12 @@ class Decoding:
         journal = Journal(self.folder / "lists.jsonl")
 
         @cache
-        def identity(engine: Path | str) -> object:
-            return version("damhwa"), file_digest(engine) if isinstance(engine, Path) else (whisper_name(), engine)
+        def identity(engine: Path | _PromptedWhisper) -> object:
+            return version("damhwa"), file_digest(engine) if isinstance(engine, Path) else engine
 
         def keyed(job: _Job) -> _Job:
             sound = file_digest(job.audio), job.part, job.acoustics, job.seed
-            return replace(job, key=digest(sound, identity(job.engine), job.steering))
+            return replace(job, key=digest(sound, identity(job.engine), job.biasing))
 
         def waiting() -> Iterator[_Job]:
             return (job for _, job in plan if job and job.key not in journal)
@@ -143,18 +150,21 @@ class Decoding:
         extra = {name: value for name, value in turn.extra.items() if name != "unintelligible"}
         return (
             replace(turn, hypotheses=None, extra=extra | {"condition": acoustics.condition(seed)}),
-            _Job(turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Steering()),
+            _Job(turn.audio.absolute(), (turn.start or 0, turn.end), acoustics, seed, language, Biasing()),
         )
 
     def _for_whisper(self, corpus: Sequence[Turn], heard: Iterable[_Planned]) -> Iterator[_Planned]:
         tags, left = self.domain.tags, self.whisper_turns
+        whisper = _PromptedWhisper(whisper_name(self.whisper), tags.whisper_prompt)
         for (turn, job), (_, context) in zip(heard, in_context(corpus), strict=True):
             if job and _is_unintelligible(turn):
                 yield replace(turn, extra={**turn.extra, "unintelligible": True}), None
             # Whisper understands next to nothing of eSpeak, and takes long over it.
             elif job and left and turn.split != "test" and "ko+" not in (turn.voice or ""):
                 left -= 1
-                yield turn, replace(job, engine=tags.whisper_prompt, steering=steering_for(context, tags.entities))
+                biasing = replace(biasing_for(context, tags.entities), rivals=rivals_of(turn.hypotheses or ()))
+                marked = replace(turn, extra={**turn.extra, "whisper": public_name(whisper.name)})
+                yield marked, replace(job, engine=whisper, biasing=biasing)
             else:
                 yield turn, None
 

@@ -3,7 +3,7 @@
 import logging
 import random
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,18 +12,21 @@ from typing import Any
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from damhwa.asr import LANGUAGE, PROMPTED, SUGGESTED
+from damhwa.asr.registry import VOSK, WHISPER
+from damhwa.asr.whisper.folder import public_name, whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.context import Context, in_context
 from damhwa.corpus.domain import Domain
 from damhwa.dialogue import Hypothesis, Turn, dialogues
-from damhwa.downloads import vosk_folder
+from damhwa.downloads import WHISPER_SMALL, vosk_folder
 from damhwa.errors import InputError
 from damhwa.korean.text import letters
 from damhwa.model import Settings, check_model_folder, describer_arrays, read_settings, save_model
 from damhwa.names import Names
 from damhwa.packed import Packed
 from damhwa.rerank import paper
-from damhwa.rerank.candidates import BOTH, OTHER, VOSK, WHISPER, all_candidates, lists_by_family
+from damhwa.rerank.candidates import OTHER, POOL_KINDS, Lists, all_candidates, lists_by_family, own_texts
 from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
 from damhwa.rerank.features import Describer
 from damhwa.resources import DEFAULT_MODEL
@@ -34,7 +37,6 @@ from damhwa.workers import Workers
 
 log = logging.getLogger(__name__)
 
-_POOL_KINDS = (VOSK, BOTH, WHISPER, OTHER)
 _MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 20_000  # the rankers have few weights, and gain nothing from more
 _TEXT_FOR_PROMPTS = 5000
 _FEWEST_POOLS = 200
@@ -42,16 +44,15 @@ _FEWEST_POOLS = 200
 _WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
 
 
-def _pools_of(turn: Turn, dice: random.Random) -> Iterator[dict[str, list[Hypothesis]]]:
+def _pools_of(turn: Turn, dice: random.Random) -> Iterator[Lists]:
     """The turn's lists as each engine setting would have them, and as another recognizer's."""
-    lists = lists_by_family(turn.hypotheses or ())
+    lists = lists_by_family([each for each in turn.hypotheses or () if LANGUAGE not in each.extra])
     yield lists
-    if len(lists) == 2:
-        yield from ({name: heard} for name, heard in lists.items())
-        has_scores = dice.random() < 0.6
-        yield {
-            OTHER: [Hypothesis(h.text, h.score if has_scores else None) for h in lists[dice.choice((VOSK, WHISPER))]]
-        }
+    if len(lists) > 1:
+        for name, heard in lists.items():  # alone, an engine has no other's texts to score
+            yield {name: [each for each in heard if each.extra.get(SUGGESTED, PROMPTED) == PROMPTED]}
+        has_scores, heard = dice.random() < 0.6, own_texts(lists[dice.choice(sorted(lists))])
+        yield {OTHER: [Hypothesis(each.text, each.score if has_scores else None) for each in heard]}
 
 
 def _outcomes(describer: Describer, examples: list[Example]) -> Iterator[Outcome]:
@@ -87,6 +88,7 @@ class Training:
     text_pairs: int = TEXT_PAIRS
     seed: int = 0
     everything: bool = False
+    whisper: str | None = None
 
     def _material(self, text_pairs: int) -> Material:
         return Material.gather(self.domain, self.corpus, text_pairs, self.seed, everything=self.everything)
@@ -125,7 +127,9 @@ class Training:
             return self
         waiting = Packed(turn if is_waiting(turn) else replace(turn, audio=None) for turn in self.corpus)
         with tempfile.TemporaryDirectory() as scratch:
-            decoding = Decoding(self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed)
+            decoding = Decoding(
+                self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed, self.whisper
+            )
             return replace(self, corpus=Packed(decoding.run(waiting, workers)))
 
     def _with_tagged_prompts(self) -> "Training":
@@ -146,6 +150,15 @@ class Training:
                     turns.append(replace(turn, dialogue=str(number)))
         return replace(self, corpus=turns)
 
+    def _whisper_of_lists(self) -> str:
+        """A corpus that does not say is from before there was a choice."""
+        names = Counter(
+            str(turn.extra.get("whisper", WHISPER_SMALL))
+            for turn in self.corpus
+            if any(hypothesis.engine == WHISPER for hypothesis in turn.hypotheses or ())
+        )
+        return names.most_common(1)[0][0] if names else public_name(whisper_name(self.whisper))
+
     def _check_tags(self) -> None:
         tags = self.domain.tags
         for turn in self.corpus:
@@ -161,13 +174,12 @@ class Training:
         check_model_folder(folder)
         self._check_tags()
         vosk_folder()
-        parts = dict(
-            workers.map(self._with_tagged_prompts()._decoded(workers, whisper_turns)._part, [None, *range(FOLDS)])
-        )
+        decoded = self._with_tagged_prompts()._decoded(workers, whisper_turns)
+        parts = dict(workers.map(decoded._part, [None, *range(FOLDS)]))
         arrays, language = parts[None]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
-        for kind in _POOL_KINDS:
+        for kind in POOL_KINDS:
             own = [outcome for outcome in outcomes if outcome.pool.kind == kind]
             if len(own) < _FEWEST_POOLS:
                 # The features mean the same in every domain.
@@ -190,5 +202,6 @@ class Training:
             model4,
             pools,
             self.everything,
+            decoded._whisper_of_lists(),
         )
         save_model(folder, settings, arrays, language)

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from damhwa.asr import GENERAL, N_BEST, Steering, distinct
-from damhwa.asr.vosk.folder import THOROUGH, Search, build_folder, copy_stock
+from damhwa.asr import GENERAL, N_BEST, Biasing, distinct
+from damhwa.asr.registry import STOCK_VOSK, VOSK, Setup
+from damhwa.asr.vosk.folder import build_folder, copy_stock
 from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.tokens import to_text
 from damhwa.audio import RATE, Samples
@@ -21,13 +22,13 @@ from damhwa.audio.speech import audible_part
 from damhwa.dialogue import Hypothesis
 from damhwa.downloads import vosk_folder
 from damhwa.errors import ModelError
+from damhwa.korean.digits import write_digits
 from damhwa.korean.morphemes import kiwi
-from damhwa.korean.numbers import write_digits
 from damhwa.storage import ascii_path, built_once, cache_folder, digest, file_digest
 
 log = logging.getLogger(__name__)
 
-_GRAPH_LAYOUT = 2
+_GRAPH_LAYOUT = 3
 """Raised whenever the same language model would compile or decode differently."""
 _ALTERNATIVES = 2 * N_BEST  # many differ only in their spacing
 _LEVEL = 0.5
@@ -70,16 +71,15 @@ class TunedVosk:
         language_file: Path,
         states: Sequence[str],
         names: Mapping[str, Sequence[str]] | None = None,
-        search: Search = THOROUGH,
     ) -> None:
         self._stock, self._language_file, self._states, self._names = vosk_folder(), language_file, states, names
-        self._search, self._loading = search, threading.Lock()
+        self._loading = threading.Lock()
         self._models: dict[str, Any] = {}
 
     def _build(self, state: str, folder: Path) -> None:
         log.info("Compiling Vosk's %s graph%s", state, " with your names" if self._names else "; this happens once")
         with np.load(self._language_file) as arrays:
-            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, self._search, folder)
+            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, folder)
 
     def _compiled(self, state: str) -> Any:
         if self._names:
@@ -87,7 +87,7 @@ class TunedVosk:
             with tempfile.TemporaryDirectory() as scratch:
                 self._build(state, Path(scratch))
                 return _load(Path(scratch))
-        name = digest(file_digest(self._language_file), state, self._search, _GRAPH_LAYOUT)
+        name = digest(file_digest(self._language_file), state, _GRAPH_LAYOUT)
         return _load(built_once(cache_folder("graphs") / name, partial(self._build, state)))
 
     def _model(self, state: str) -> Any:
@@ -97,13 +97,13 @@ class TunedVosk:
                 self._models[state] = self._compiled(state)
             return self._models[state]
 
-    def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
+    def recognize(self, samples: Samples, biasing: Biasing) -> list[Hypothesis]:
         audible = audible_part(samples, *_SILENT_FRAMES)
         # A new recognizer knows nothing of earlier clips, and with a static graph it costs next to nothing.
-        found = _decode(_recognizer(self._model(steering.state)), audible)
+        found = _decode(_recognizer(self._model(biasing.state)), audible)
         seconds, unheard = len(samples) / RATE, _SILENCE_SCORE * (len(samples) - len(audible)) / RATE
         return distinct(
-            Hypothesis(to_text(tokens), score, "vosk", {"mean_score": round((score + unheard) / seconds, 3)})
+            Hypothesis(to_text(tokens), score, VOSK, {"mean_score": round((score + unheard) / seconds, 3)})
             for tokens, score in found
         )
 
@@ -115,12 +115,24 @@ class StockVosk:
         copy = built_once(cache_folder("graphs") / f"stock-{_GRAPH_LAYOUT}", partial(copy_stock, vosk_folder()))
         self._recognizer, self._decoding = _recognizer(_load(copy)), threading.Lock()
 
-    def recognize(self, samples: Samples, steering: Steering) -> list[Hypothesis]:
+    def recognize(self, samples: Samples, biasing: Biasing) -> list[Hypothesis]:
         with self._decoding:
             found = _decode(self._recognizer, samples)
-        return distinct(Hypothesis(_written(tokens), score, "vosk-stock") for tokens, score in found)
+        return distinct(Hypothesis(_written(tokens), score, STOCK_VOSK) for tokens, score in found)
 
 
 def _written(tokens: str) -> str:
     """The stock graph gives loose morphemes, and numbers such as [3] and (백)."""
     return write_digits(kiwi().space(re.sub(r"<\w+>|[\[\]()]", "", tokens).strip(), reset_whitespace=True))
+
+
+def tuned(setup: Setup) -> TunedVosk:
+    return TunedVosk(setup.language_file, setup.states, setup.names)
+
+
+def stock(_: Setup) -> StockVosk:
+    return StockVosk()
+
+
+def fetch(_: str) -> None:
+    vosk_folder()

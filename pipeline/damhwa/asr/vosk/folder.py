@@ -10,12 +10,10 @@ from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.storage import link_or_copy
 
-Search = Mapping[str, int]
-THOROUGH: Search = {"max-active": 2500, "beam": 17, "lattice-beam": 7}
-QUICK: Search = {"max-active": 1000, "beam": 16, "lattice-beam": 7}
-"""Faster, for shallower lists."""
-
 _DECODING = {
+    "max-active": 1000,  # a wider search is slower, and finds no better first choice
+    "beam": 16,
+    "lattice-beam": 7,
     "min-active": 200,
     "beam-delta": 0.25,
     "acoustic-scale": 1.0,
@@ -37,13 +35,9 @@ def copy_stock(stock: Path, folder: Path, parts: Sequence[str] = ("am", "ivector
         features.write("\n--dither=0\n")
 
 
-def build_folder(
-    stock: Path, language: Language, state: str, names: Mapping[str, Sequence[str]], search: Search, folder: Path
-) -> None:
+def build_folder(stock: Path, language: Language, state: str, names: Mapping[str, Sequence[str]], folder: Path) -> None:
     copy_stock(stock, folder, ("am", "ivector"))
-    (folder / "conf" / "model.conf").write_text(
-        "".join(f"--{key}={value}\n" for key, value in {**search, **_DECODING}.items())
-    )
+    (folder / "conf" / "model.conf").write_text("".join(f"--{key}={value}\n" for key, value in _DECODING.items()))
     (folder / "graph").mkdir()
     grammar = Grammar(language, state, names)
     to_transitions(to_phones(grammar.fst, grammar.tokens), Transitions.read(stock)).write(folder / "graph" / "HCLG.fst")

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from damhwa.asr.vosk.phones import JOINED
 from damhwa.korean import hangul
+from damhwa.korean.digits import write_digits
 from damhwa.korean.morphemes import analyse
-from damhwa.korean.numbers import write_digits
 from damhwa.korean.text import in_hangul
 
 

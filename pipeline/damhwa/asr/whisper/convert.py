@@ -2,95 +2,70 @@
 
 import json
 import logging
-import os
 import re
 import shutil
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
+from safetensors import safe_open
 
-from damhwa.downloads import hub_file
-from damhwa.errors import ModelError
-from damhwa.storage import built_once, cache_folder, digest, write_json
+from damhwa.asr.whisper import PROBE, STAND_INS, TOKENIZER, VOCABULARY
+from damhwa.asr.whisper.encoder import Encoder
+from damhwa.asr.whisper.graphs import write_decoder, write_encoder
+from damhwa.asr.whisper.silence import plan_stand_ins
+from damhwa.audio import RATE
+from damhwa.audio.reading import read
+from damhwa.audio.speech import audible_part, levelled
+from damhwa.resources import SAMPLES
+from damhwa.storage import write_json
+from damhwa.workers import cores
 
 log = logging.getLogger(__name__)
 
-DEFAULT_MODEL = "openai/whisper-small"
-_LAYOUT = 2
-_BYTE_TOKENS = 256
-_LONGEST_LATIN_TOKEN = 3  # enough to spell CGV or KTX
+_MARKS = re.compile("[Ġ.,?!]+")  # Ġ is a space
+# A token has a character for each of its UTF-8 bytes. These begin Cyrillic to Thai, Chinese characters, and kana.
+_OTHER_SCRIPTS = re.compile("[\xd0-\xe0\xe4-\xe9]|\xe3[ģĤĥ]")
+_PROBES, _PROBE_SAMPLES = 3, round(0.9 * RATE)
 
 
-def _token_bytes() -> dict[str, int]:
-    """GPT-2's printable stand-ins for bytes."""
-    printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
-    others = [byte for byte in range(256) if byte not in printable]
-    return {chr(byte): byte for byte in printable} | {chr(256 + index): byte for index, byte in enumerate(others)}
+def _write_stand_ins(folder: Path) -> None:
+    """Speech is needed: after mere silence or noise, the registers lie elsewhere."""
+    clips = (audible_part(read(path), 2, 0) for path in sorted(SAMPLES.glob("*.opus"))[:_PROBES])
+    sounds = [levelled(clip[:_PROBE_SAMPLES]) for clip in clips]
+    np.save(folder / STAND_INS, plan_stand_ins(Encoder(folder / PROBE, cores()), sounds))
+    (folder / PROBE).unlink()
 
 
-def _korean_ids(tokens: list[str], first_special: int) -> list[int]:
-    """The tokens that Korean text can need. Dropping the rest spares a quarter of each decoding step."""
-    byte_of = _token_bytes()
-    latin = rb" ?(?:[A-Za-z]{1,%d}|[A-Z]+|[0-9]+|[.,?!%%'\"-]+)" % _LONGEST_LATIN_TOKEN
-    usable = re.compile(latin + rb"|[\x80-\xbf]{0,2}(?: ?[\xea-\xed][\x80-\xbf]{0,2})*")
-    return [
-        index
-        for index, token in enumerate(tokens)
-        if not _BYTE_TOKENS <= index < first_special or usable.fullmatch(bytes(map(byte_of.__getitem__, token)))
-    ]
-
-
-def _convert(file: Callable[[str], Path], target: Path) -> None:
-    from safetensors import safe_open
-
-    from damhwa.asr.whisper.network import write_decoder, write_encoder
-
+def convert(file: Callable[[str], Path], target: Path) -> None:
+    """`file` gives each of the publisher's files by its name."""
     shape, generation, tokenizer = (
-        json.loads(file(name).read_bytes()) for name in ("config.json", "generation_config.json", "tokenizer.json")
+        json.loads(file(name).read_bytes()) for name in ("config.json", "generation_config.json", TOKENIZER)
     )
-    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    tokens, end = sorted(ids, key=ids.__getitem__)[: ids["<|notimestamps|>"] + 1], ids["<|endoftext|>"]
     if "<|ko|>" not in generation["lang_to_id"]:
         raise ValueError("it has no Korean")
-    kept = _korean_ids(tokens, end)
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    size = ids["<|notimestamps|>"] + 1  # time stamps follow
+    layers, heads = shape["decoder_layers"], shape["decoder_attention_heads"]
+    upper_half = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
     weights_file = file("model.safetensors")
     log.info("Converting Whisper to int8; this happens once")
-    with safe_open(weights_file, "numpy") as weights:
 
-        def tensor(name: str) -> np.ndarray:
-            return weights.get_tensor(f"model.{name}").astype(np.float32, copy=False)
+    def tensor(name: str) -> np.ndarray:
+        # Opened for each, or all that has been read would stay mapped.
+        with safe_open(weights_file, "numpy") as published:
+            return published.get_tensor(f"model.{name}").astype(np.float32, copy=False)
 
-        write_encoder(tensor, shape, target)
-        write_decoder(tensor, shape, kept, target)
+    with (target / "weights.bin").open("wb") as weights:
+        write_encoder(tensor, shape, target, weights)
+        write_decoder(tensor, shape, size, generation.get("alignment_heads", upper_half), target, weights)
+    _write_stand_ins(target)
     vocabulary = {
-        "tokens": [tokens[old] for old in kept],
-        "never": [new for new, old in enumerate(kept) if old > end or old in generation["suppress_tokens"]],
-        "never_first": [new for new, old in enumerate(kept) if old in generation["begin_suppress_tokens"]],
-        "no_speech": len(kept) - 2,  # its name differs between versions
+        "never": sorted({*range(ids["<|endoftext|>"] + 1, size), *generation["suppress_tokens"]}),
+        "never_first": generation["begin_suppress_tokens"],
+        "languages": {name.strip("<|>"): token for name, token in generation["lang_to_id"].items()},
     }
-    write_json(target / "vocabulary.json", vocabulary)
-    shutil.copyfile(file("tokenizer.json"), target / "tokenizer.json")
-
-
-def whisper_name() -> str:
-    return os.environ.get("DAMHWA_WHISPER_MODEL") or DEFAULT_MODEL
-
-
-def whisper_folder(*, fetch: bool = True) -> Path:
-    """The converted model. DAMHWA_WHISPER_MODEL names a Hugging Face model, or a folder with the publisher's files."""
-    name = whisper_name()
-    local = Path(name).expanduser().absolute()
-    weights = local / "model.safetensors"
-    if not weights.is_file() and (local.exists() or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)):
-        raise ModelError(f"DAMHWA_WHISPER_MODEL is {name}, which has no model.safetensors")
-    identity = (local, weights.stat().st_mtime_ns) if weights.is_file() else name
-    folder = cache_folder("whisper") / digest(identity, _LAYOUT)
-    if not fetch and not folder.exists():
-        raise ModelError("not downloaded yet")
-    file = local.joinpath if weights.is_file() else partial(hub_file, name)
-    try:
-        return built_once(folder, partial(_convert, file))
-    except (FileNotFoundError, KeyError, ValueError) as error:
-        raise ModelError(f"{name} is not a multilingual Whisper model as OpenAI publishes them ({error})") from error
+    vocabulary["marks"] = [index for token, index in ids.items() if _MARKS.fullmatch(token)]
+    vocabulary["never_in_korean"] = [index for token, index in ids.items() if _OTHER_SCRIPTS.search(token)]
+    write_json(target / VOCABULARY, vocabulary)
+    shutil.copyfile(file(TOKENIZER), target / TOKENIZER)

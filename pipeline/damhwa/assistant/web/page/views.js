@@ -41,7 +41,7 @@ function list(title, hypotheses, winner) {
 
 function lists({ hypotheses }) {
   const winner = hypotheses[0].was;
-  const byEngine = Object.values(Object.groupBy(hypotheses.filter(({ score }) => score != null), ({ engine }) => engine));
+  const byEngine = Object.values(Object.groupBy(hypotheses.filter(({ score, suggested }) => score != null && !suggested), ({ engine }) => engine));
   const before = byEngine
     .flatMap((own) => own.toSorted((a, b) => b.score - a.score).map((each, at) => ({ ...each, rank: at + 1 })))
     .filter(({ rank, was }) => rank <= LISTED / byEngine.length || was === winner);
