@@ -12,13 +12,10 @@ from damhwa.batch import Batch, Recipe
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
 from damhwa.dialogue import task_of
-from damhwa.evaluation.errors import RATES
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice
-from data import blind, human, rates, users
-from peer_model import faster_whisper_folder
-from peers import faster_whisper
+from data import rates, transcribe, users
 
 MASSIVE_TASKS = {
     "calendar_set": "timetable-add",
@@ -31,17 +28,16 @@ MASSIVE_TASKS = {
 }
 
 
-def transcribe(turns, **settings):
-    return list(Batch("transcribe", Recipe(**settings)).run(blind(turns)))
-
-
 def untagged(turns):
     return [replace(turn, speech_act=None, concept=None) if turn.speaker == "system" else turn for turn in turns]
 
 
 def text(arguments, dialogues, scratch):
     for name, rows in (("system tags given", dialogues), ("no system tags", untagged(dialogues))):
-        print(f"from text, {name}:", rates(dialogues, Batch("understand", Recipe()).run(rows), list(RATES)[3:]))
+        print(
+            f"from text, {name}:",
+            rates(dialogues, Batch("understand", Recipe()).run(rows), ("ser", "act", "concept", "entity_f1")),
+        )
     commands = [json.loads(line) for line in (arguments.data / "massive-ko.jsonl").read_text("utf-8").splitlines()]
     pipeline, right = Pipeline.load(), {"schedule commands": [], "other commands": []}
     for row in (row for row in commands if row["partition"] == "dev"):
@@ -67,30 +63,12 @@ def shuffled(arguments, dialogues, scratch):
     print(f"{arguments.engine}, shuffled prompts:", rates(dialogues, transcribe(wrong, engine=arguments.engine)))
 
 
-def people(arguments, dialogues, scratch):
-    peer = faster_whisper(faster_whisper_folder()) if arguments.peer else None
-    for condition in arguments.conditions:
-        turns = human(arguments.data, condition, scratch)
-        results = transcribe(turns)
-        asides = [
-            result for turn, result in zip(turns, results, strict=True) if turn.extra["set"] != "emotiontts-schedule"
-        ]
-        acted = sum(
-            result.status == "ok" and task_of(result.concept).endswith(("add", "modify", "delete")) for result in asides
-        )
-        print(
-            f"people, {condition}:",
-            rates(turns, results),
-            f"ok add, modify or delete: {acted} of {len(asides)}",
-            flush=True,
-        )
-        if peer:
-            print("  whisper-small:", rates(turns, [Turn(text=peer(turn.audio)) for turn in turns]), flush=True)
-    noises = [Turn(id=path.name, audio=path) for path in sorted((arguments.data / "noise").glob("*.ogg"))]
+def noises(arguments, dialogues, scratch):
+    rows = [Turn(id=path.name, audio=path) for path in sorted((arguments.data / "noise").glob("*.ogg"))]
     for engine in ("auto", "vosk", "whisper"):
         print(
             f"noise, {engine}:",
-            {result.id: result.text or result.status for result in transcribe(noises, engine=engine)},
+            {result.id: result.text or result.status for result in transcribe(rows, engine=engine)},
         )
 
 
@@ -131,15 +109,13 @@ def names(arguments, dialogues, scratch):
             )
 
 
-PARTS = {part.__name__.replace("_", "-"): part for part in (text, engines, no_tags, shuffled, people, names)}
+PARTS = {part.__name__.replace("_", "-"): part for part in (text, engines, no_tags, shuffled, noises, names)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))
     parser.add_argument("--engine", default="vosk", help="for the shuffled prompts")
-    parser.add_argument("--conditions", nargs="*", default=["clean", "telephone", "noise"])
-    parser.add_argument("--peer", action="store_true", help="run whisper-small on people's recordings too")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for part in given.parts:

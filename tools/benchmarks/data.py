@@ -1,7 +1,7 @@
 """The measuring sets, read from the folder that a benchmark is given. None of them is part of the project.
 
-DATA/dialogues/turns.jsonl is tagged dialogues with audio, DATA/human/turns.jsonl people's recordings with their
-text, DATA/noise/*.ogg backgrounds, and DATA/massive-ko.jsonl MASSIVE's Korean commands.
+DATA/dialogues/turns.jsonl is tagged dialogues with audio, DATA/human/turns.jsonl and DATA/talks/turns.jsonl people's
+recordings with their text, DATA/noise/*.ogg backgrounds, and DATA/massive-ko.jsonl MASSIVE's Korean commands.
 """
 
 from dataclasses import replace
@@ -11,6 +11,7 @@ import numpy as np
 from damhwa import read_turns
 from damhwa.audio.degrade import add_noise, telephone
 from damhwa.audio.reading import read
+from damhwa.batch import Batch, Recipe
 from damhwa.evaluation.errors import as_table, count_errors, rate
 from damhwa.tts.clips import write_clip
 
@@ -21,6 +22,10 @@ def users(turns):
 
 def blind(turns):
     return [turn.blank() if turn.speaker == "user" else turn for turn in turns]
+
+
+def transcribe(turns, **settings):
+    return list(Batch("transcribe", Recipe(**settings)).run(blind(turns)))
 
 
 def rates(references, results, names=("cer", "ser")):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import GENERAL, Steering
+from damhwa.asr import GENERAL, Biasing
 from damhwa.asr.vosk.engine import TunedVosk
 from damhwa.audio.speech import levelled
 from damhwa.corpus.domain import load_domain
@@ -47,7 +47,7 @@ def main() -> None:
         errors = 0
         for text in texts:
             sound = voice.render({"text": SPELLINGS[spelling](text), "properties": properties})
-            heard = vosk.recognize(levelled(sound), Steering())
+            heard = vosk.recognize(levelled(sound), Biasing())
             errors += Levenshtein.distance(letters(text), letters(heard[0].text) if heard else "")
         return errors / sum(len(letters(text)) for text in texts)
 

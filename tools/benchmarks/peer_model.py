@@ -8,7 +8,7 @@ import numpy as np
 from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
 
-from damhwa.asr.whisper.convert import DEFAULT_MODEL
+from damhwa.asr.whisper.folder import whisper_name
 from damhwa.downloads import hub_file
 from damhwa.storage import built_once, cache_folder
 
@@ -49,8 +49,8 @@ def _fill(spec, tensor):
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = tensor("decoder.embed_tokens.weight")
 
 
-def _convert(target):
-    file = partial(hub_file, DEFAULT_MODEL)
+def _convert(name, target):
+    file = partial(hub_file, name)
     shape, generation, tokenizer = (
         json.loads(file(name).read_bytes()) for name in ("config.json", "generation_config.json", "tokenizer.json")
     )
@@ -69,8 +69,9 @@ def _convert(target):
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
+    (target / "preprocessor_config.json").write_text(json.dumps({"feature_size": shape["num_mel_bins"]}))
     shutil.copyfile(file("tokenizer.json"), target / "tokenizer.json")
 
 
-def faster_whisper_folder():
-    return built_once(cache_folder("whisper") / "peer", _convert)
+def faster_whisper_folder(size):
+    return built_once(cache_folder("whisper") / f"peer-{size}", partial(_convert, whisper_name(size)))

@@ -28,15 +28,16 @@ from peer_model import faster_whisper_folder
 from peers import PEERS
 from timing import DAMHWA, command, show, timed
 
-PEER_OF = {"vosk": "vosk", "auto": "whisper"}
+PEER_OF = {"vosk": "vosk", "auto": "small"}
 
 
-def peer_folder(engine):
-    return vosk_folder() if engine == "vosk" else faster_whisper_folder()
+def peer_model(name):
+    """Its program and its folder."""
+    return ("vosk", vosk_folder()) if name == "vosk" else ("whisper", faster_whisper_folder(name))
 
 
 def peer_command(engine, *files):
-    return [sys.executable, Path(__file__).with_name("peers.py"), PEER_OF[engine], peer_folder(engine), *files]
+    return [sys.executable, Path(__file__).with_name("peers.py"), *peer_model(PEER_OF[engine]), *files]
 
 
 def by_dialogue(turns):
@@ -120,9 +121,10 @@ def cold(arguments, scratch):
         )
 
 
-def _beside_peer(name, engine, groups, scratch):
+def _beside_peer(name, engine, peer_name, groups, scratch):
     rows = [turn for group in groups for turn in group]
-    title, peer = f"{len(users(rows))} {name} turns, {engine}", PEERS[PEER_OF[engine]](peer_folder(engine))
+    program, folder = peer_model(peer_name)
+    title, peer = f"{len(users(rows))} {name} turns, {engine} beside {peer_name}", PEERS[program](folder)
     peer(users(rows)[0].audio)
     peer_seconds, theirs = timed(lambda: [Turn(text=peer(turn.audio)) for turn in users(rows)])
     for at_once in (1, cores()):
@@ -146,21 +148,21 @@ def _beside_peer(name, engine, groups, scratch):
 
 def turns(arguments, scratch):
     """The peer is warm and has its model loaded; our command line pays for its own start."""
-    for name, engine, most in (
-        ("dialogues", "vosk", arguments.turns),
-        ("dialogues", "auto", arguments.whisper_turns),
-        ("human", "auto", arguments.whisper_turns),
+    for name, engine, peer_name, most in (
+        ("dialogues", "vosk", "vosk", arguments.turns),
+        ("dialogues", "auto", "small", arguments.whisper_turns),
+        ("talks", "auto", "turbo", arguments.turbo_turns),
     ):
         rows = read_turns(arguments.data / name / "turns.jsonl")
         if engine in arguments.engines:  # taken evenly, so that every kind of recording has its share
-            _beside_peer(name, engine, by_dialogue(rows)[:: max(1, len(users(rows)) // most)], scratch)
+            _beside_peer(name, engine, peer_name, by_dialogue(rows)[:: max(1, len(users(rows)) // most)], scratch)
 
 
 def long(arguments, scratch):
-    """Dialogue turns a second apart. The peers get the shorter file only, as they would take most of an hour."""
+    """People's recordings a second apart. The peers get the shorter file only, as they would take most of an hour."""
     clips = [
         np.r_[read(turn.audio), np.zeros(RATE, np.float32)]
-        for turn in users(read_turns(arguments.data / "dialogues" / "turns.jsonl"))
+        for turn in read_turns(arguments.data / "talks" / "turns.jsonl")
     ]
     for minutes in (6, 60):
         write_clip(file := scratch / f"{minutes}.flac", np.resize(np.concatenate(clips), minutes * 60 * RATE))
@@ -198,6 +200,7 @@ if __name__ == "__main__":
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))
     parser.add_argument("--turns", type=int, default=1000, help="beside stock Vosk")
     parser.add_argument("--whisper-turns", type=int, default=100, help="beside faster-whisper")
+    parser.add_argument("--turbo-turns", type=int, default=32, help="beside faster-whisper large-v3-turbo")
     parser.add_argument("--engines", nargs="*", default=list(PEER_OF))
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
