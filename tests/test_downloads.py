@@ -42,9 +42,19 @@ def test_vosk_is_downloaded_once_and_a_failure_leaves_nothing(publisher, monkeyp
     (folder / "am" / "final.mdl").write_text("finaL.mdl")
     assert (downloads.vosk_folder() / "am" / "final.mdl").read_text() == "final.mdl"
     archive.unlink()
-    (folder.parent / ".contents.json").unlink()  # as 0.2.0 left it
     assert downloads.vosk_folder() == folder
     assert (folder / "am" / "final.mdl").read_text() == "final.mdl"
+
+
+def test_a_vosk_that_an_earlier_release_downloaded_is_kept_if_it_is_whole(tmp_path, monkeypatch):
+    folder = tmp_path / "downloads" / "vosk" / downloads.VOSK_NAME
+    shutil.copytree(os.environ["DAMHWA_VOSK_MODEL"], folder)
+    monkeypatch.delenv("DAMHWA_VOSK_MODEL")
+    monkeypatch.setenv("DAMHWA_CACHE", str(tmp_path))
+    assert downloads.vosk_folder(fetch=False) == folder
+    (folder / "am" / "final.mdl").write_bytes(b"")
+    with pytest.raises(ModelError, match="damaged"):
+        downloads.vosk_folder(fetch=False)
 
 
 def test_a_named_folder_must_be_the_model(tmp_path, monkeypatch):

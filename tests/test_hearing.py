@@ -89,6 +89,25 @@ def test_speech_that_no_engine_understands_is_unsure(pipeline, say, monkeypatch)
         assert (result.status, result.text) == ("unsure", "")
 
 
+def test_a_turn_that_was_not_understood_is_the_one_to_repeat(pipeline, say, monkeypatch):
+    monkeypatch.setattr(pipeline.engines, "recognize", lambda *_: [])
+    conversation = pipeline.conversation()
+    conversation.understand("네")
+    conversation.system("삭제할까요?")
+    conversation.transcribe(say(SENTENCES[0]))
+    conversation.system("다시 한번 말씀해 주세요.", asks_to_repeat=True)
+    assert conversation.context.earlier_attempts == ()
+
+
+@pytest.mark.parametrize("reranker", ["none", "discourse"])
+@pytest.mark.parametrize(
+    "extra", [{"language": "ko"}, {"language": "kor"}, {"suggested": True}, {"korean_score": None}]
+)
+def test_another_recognizer_s_fields_mean_nothing_here(pipeline, reranker, extra):
+    result = replace(pipeline, reranker=reranker).rerank([Hypothesis("내일 회의 잡아 줘", extra=extra)])
+    assert (result.status, result.concept) == ("ok", "timetable-add")
+
+
 @pytest.mark.parametrize("engine", ["auto", "vosk", "whisper"])
 @pytest.mark.parametrize(("hertz", "seconds", "times"), [(1000, 0.05, 7), (440, 0.4, 1), (220, 0.25, 2)])
 def test_a_beep_is_no_yes_even_if_it_passes_the_detector(pipeline, engine, hertz, seconds, times):

@@ -53,6 +53,8 @@ def test_a_turn_file_among_the_inputs_is_never_replaced_but_results_are(tmp_path
         before = write_rows(tmp_path / name, [{"audio": "a.flac", "text": "받아쓴 글"}]).read_bytes()
         assert "is a turn file" in damhwa("transcribe", given, "-o", tmp_path / name, status=2).stderr
         assert (tmp_path / name).read_bytes() == before
+    (table := tmp_path / "list.csv").write_text("wav_name,label\na.flac,글\n", "utf-8")
+    assert "is a turn file" in damhwa("transcribe", sound, "-o", table, status=2).stderr
     results = write_rows(tmp_path / "results.jsonl", [{"id": "a", "text": "옛 결과", "status": "ok"}])
     damhwa("transcribe", tmp_path, "-o", results, "--engine", "vosk")
     assert [row["concept"] for row in json_rows(results.read_text("utf-8"))] == ["timetable-search"]

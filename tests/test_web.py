@@ -122,6 +122,14 @@ def test_the_page_takes_samples_typing_and_files_in_both_languages(browse, clip)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_the_page_asks_again_after_english(browse, tmp_path):
+    subprocess.run(["espeak-ng", "-v", "en-us", "-w", tmp_path / "a.wav", "Please set an alarm for tomorrow morning."])
+    page = browse()
+    page.set_input_files("#file", tmp_path / "a.wav")
+    expect(page.locator(".turn.system")).to_contain_text("다시 한번")
+    expect(page.locator("#explanation")).to_contain_text("Not understood as Korean.")
+
+
 def test_conversations_are_separate_and_replies_are_spoken(server, conversation):
     other = f"{server[0]}api/conversations/{requests.post(server[0] + 'api/conversations').json()['id']}"
     assert (

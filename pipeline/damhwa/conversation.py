@@ -90,6 +90,8 @@ class Conversation:
 
     def _result(self, hearing: Hearing, row: Turn) -> Turn:
         heard, choice, is_speech = hearing
+        if choice is None and (heard or is_speech):  # so that "say that again" does not mean an older turn
+            self.context = replace(self.context, last_user=Turn())
         if choice is None and heard:  # another language
             unranked = replace(row, text=heard[0].text, engine=heard[0].engine, hypotheses=(heard[0],))
             return replace(unranked, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)

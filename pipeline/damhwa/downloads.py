@@ -5,13 +5,14 @@ import os
 from pathlib import Path
 
 from damhwa.errors import ModelError
-from damhwa.storage import built_once, cache_folder, file_digest, seal
+from damhwa.storage import built_once, cache_folder, digest, file_digest, is_intact, seal
 
 log = logging.getLogger(__name__)
 
 VOSK_NAME = "vosk-model-small-ko-0.22"
 VOSK_URL = f"https://alphacephei.com/vosk/models/{VOSK_NAME}.zip"
 VOSK_SHA256 = "eea36124087fed26c59996a4761519458e3bd185e8ea9d9865ad8760c4a1d989"
+_VOSK_DIGEST = "43483c79e09a354a0632d524"
 _VOSK_FILES = ("am/final.mdl", "conf/mfcc.conf", "graph/Gr.fst", "graph/HCLr.fst", "graph/disambig_tid.int")
 
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -101,13 +102,21 @@ def _check_vosk(folder: Path) -> Path:
     return folder
 
 
+def _is_the_published_vosk(folder: Path) -> bool:
+    paths = [folder / name for name in (*_VOSK_FILES, "ivector/final.dubm", "ivector/final.ie")]
+    return all(path.is_file() for path in paths) and digest(*map(file_digest, paths)) == _VOSK_DIGEST
+
+
 def vosk_folder(*, fetch: bool = True) -> Path:
     """The stock Korean model, which Damhwa only reads."""
     if named := os.environ.get("DAMHWA_VOSK_MODEL"):
         return _check_vosk(Path(named).expanduser().absolute())
     folder = cache_folder("downloads") / "vosk"
-    if not fetch and not folder.exists():
-        raise ModelError("not downloaded yet")
-    if all((folder / VOSK_NAME / name).is_file() for name in _VOSK_FILES):
-        seal(folder)  # one that 0.2.0 downloaded must not need the network again
-    return built_once(folder, _unpack_vosk) / VOSK_NAME
+    if not is_intact(folder):
+        if _is_the_published_vosk(folder / VOSK_NAME):  # 0.2.0 sealed nothing, and its users may be offline
+            seal(folder)
+        elif fetch:
+            built_once(folder, _unpack_vosk)
+        else:
+            raise ModelError("damaged" if folder.exists() else "not downloaded yet")
+    return folder / VOSK_NAME

@@ -92,8 +92,8 @@ def check_spares_turn_files(output: Path, inputs: Sequence[Path], rows: Sequence
     if not is_searched and not any(holder.is_dir() and holder.samefile(folder) for holder in holders):
         return
     try:
-        is_users_own = any(turn.status is None and (turn.text or turn.audio) for turn in stream_turns(output))
+        is_users_own = any(turn.status is None for turn in stream_turns(output))
     except InputError:
-        is_users_own = is_searched  # perhaps a list in another layout
+        is_users_own = is_searched or len(output.read_bytes().splitlines()) > 1  # a slip, or another layout
     if is_users_own:
         raise UsageError(f"{output}: is a turn file among the inputs, and not a run's results; name another output")

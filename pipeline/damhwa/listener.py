@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from damhwa.asr import LANGUAGE, Biasing
+from damhwa.asr import Biasing
 from damhwa.asr.registry import AUTO, CASCADE, ENGINES
 from damhwa.audio import RATE
 from damhwa.audio.speech import speech_in
@@ -16,7 +16,15 @@ from damhwa.engines import Clip, Engines
 from damhwa.errors import UsageError
 from damhwa.model import Model, dialogue_state
 from damhwa.names import Names
-from damhwa.rerank.candidates import MOST_EARLIER, OTHER, all_candidates, heard_candidates, kind_of, lists_by_family
+from damhwa.rerank.candidates import (
+    MOST_EARLIER,
+    OTHER,
+    all_candidates,
+    heard_candidates,
+    is_foreign,
+    kind_of,
+    lists_by_family,
+)
 from damhwa.rerank.choice import RERANKERS, Choice, choose
 from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
 
@@ -54,7 +62,7 @@ class Listener:
         return self.reranker in LEFT_OUT and group not in LEFT_OUT[self.reranker]
 
     def choose(self, hypotheses: Sequence[Hypothesis], context: Context) -> Choice | None:
-        if not hypotheses or LANGUAGE in hypotheses[0].extra:
+        if not hypotheses or is_foreign(hypotheses[0]):
             return None
         lists, settings = lists_by_family(hypotheses), self.model.settings
         if kind_of(lists) not in settings.pools:
@@ -70,7 +78,8 @@ class Listener:
     def biasing(self, context: Context) -> Biasing:
         if self.reranker not in LEFT_OUT or self.reranker == CONTEXT_FREE:
             return Biasing()
-        return biasing_for(context, self.model.settings.kinds)
+        earlier = context.earlier_attempts[:MOST_EARLIER] if self._uses("history") else ()
+        return replace(biasing_for(context, self.model.settings.kinds), rivals=rivals_of(earlier))
 
     def glimpse(self, clip: Clip, context: Context) -> str:
         """Vosk's first choice for a turn that is still being spoken."""
@@ -132,8 +141,7 @@ class Listener:
 
     def _second_opinion(self, clip: Clip, heard: list[Hypothesis], judged: Choice | None, context: Context) -> Hearing:
         biasing = self.biasing(context)
-        earlier = context.earlier_attempts[:MOST_EARLIER] if self._uses("history") else ()
-        biasing = replace(biasing, words=_likely_names(self.names, judged), rivals=rivals_of(heard, earlier))
+        biasing = replace(biasing, words=_likely_names(self.names, judged), rivals=rivals_of(heard) + biasing.rivals)
         if more := self.engines.recognize(CAREFUL, clip, biasing):
             return Hearing([*more, *heard], self.choose([*more, *heard], context))
         if not clip.is_distinct:
@@ -159,9 +167,9 @@ class Listener:
         return self._unchecked(clip, heard, choice)
 
 
-def rivals_of(heard: Sequence[Hypothesis], earlier: Sequence[Hypothesis] = ()) -> tuple[str, ...]:
+def rivals_of(heard: Sequence[Hypothesis]) -> tuple[str, ...]:
     """The texts that the careful engine scores beside its own."""
-    return tuple(hypothesis.text for hypothesis in (*heard[:_MOST_RIVALS], *earlier))
+    return tuple(hypothesis.text for hypothesis in heard[:_MOST_RIVALS])
 
 
 def biasing_for(context: Context, kinds: Mapping[str, str]) -> Biasing:

@@ -72,9 +72,8 @@ def _contents(folder: Path) -> bytes:
 
 
 def seal(folder: Path) -> None:
-    """Record what a folder holds, unless that has been done."""
-    if not (record := folder / _SEAL).exists():
-        record.write_bytes(_contents(folder))
+    """Record what a folder holds."""
+    (folder / _SEAL).write_bytes(_contents(folder))
 
 
 def is_intact(folder: Path) -> bool:

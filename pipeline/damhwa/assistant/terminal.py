@@ -42,7 +42,7 @@ class Recorder:
         folder.mkdir(parents=True, exist_ok=True)
 
     def add(self, exchange: Exchange, clip: Clip | None) -> None:
-        if not exchange.reply:
+        if not exchange.reply or not exchange.heard.text:
             return
         now = datetime.now().replace(microsecond=0)
         heard, reply = (

@@ -8,7 +8,7 @@ from itertools import accumulate
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import SPLICED, SUGGESTED
+from damhwa.asr import LANGUAGE, SPLICED, SUGGESTED
 from damhwa.asr.registry import CASCADE, ENGINES
 from damhwa.dialogue import Hypothesis
 from damhwa.korean.pronunciation import sounds
@@ -51,12 +51,21 @@ def family(hypothesis: Hypothesis) -> str:
     return name if is_ours and engine and engine.scale else OTHER
 
 
+def suggestion(hypothesis: Hypothesis) -> str | None:
+    """Where its text came from, if its engine only scored it. Another recognizer's fields are its own affair."""
+    return None if family(hypothesis) == OTHER else hypothesis.extra.get(SUGGESTED)
+
+
+def is_foreign(hypothesis: Hypothesis) -> bool:
+    return family(hypothesis) != OTHER and hypothesis.extra.get(LANGUAGE) not in (None, "ko")
+
+
 def lists_by_family(hypotheses: Sequence[Hypothesis]) -> Lists:
     """Each engine's own texts before those it only scored; or one list as given, if any is another recognizer's."""
     families = set(map(family, hypotheses))
     if OTHER in families:
         return {OTHER: list(hypotheses)}
-    ranked = sorted(hypotheses, key=lambda each: (SUGGESTED in each.extra, -(each.score or 0)))
+    ranked = sorted(hypotheses, key=lambda each: (bool(suggestion(each)), -(each.score or 0)))
     names = [name for name in dict.fromkeys([*reversed(CASCADE), *ENGINES]) if name in families]
     return {name: [each for each in ranked if each.engine == name] for name in names}
 
@@ -67,7 +76,7 @@ def kind_of(lists: Lists) -> str:
 
 
 def own_texts(heard: Sequence[Hypothesis]) -> list[Hypothesis]:
-    return [hypothesis for hypothesis in heard if SUGGESTED not in hypothesis.extra]
+    return [hypothesis for hypothesis in heard if not suggestion(hypothesis)] or list(heard)
 
 
 def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candidate]]:
@@ -113,10 +122,10 @@ def all_candidates(lists: Lists, earlier: Sequence[Hypothesis], names: Names) ->
     found = heard_candidates(lists)
     found += [Candidate(h.text, EARLIER, letters(h.text)) for h in earlier[:MOST_EARLIER]]
     found += [
-        Candidate(each.text, SPLICED if each.extra[SUGGESTED] == SPLICED else name, letters(each.text))
+        Candidate(each.text, SPLICED if suggestion(each) == SPLICED else name, letters(each.text))
         for name, heard in lists.items()
         for each in heard
-        if SUGGESTED in each.extra
+        if suggestion(each)
     ]
     if names:
         best = heard_candidates({name: heard[:2] for name, heard in lists.items()})

@@ -43,7 +43,8 @@ def _sounds_right(
     scores = {letters(hypothesis.text): hypothesis.score or 0 for hypothesis in reversed(heard)}
     best = heard[0].score or 0
     gaps = best - np.array([scores.get(candidate.heard_as, -np.inf) for candidate in candidates])
-    doubt = -min(0, best) - _DOUBT_FOR_AN_ACCENT * heard[0].extra.get(KOREAN_SCORE, 0)
+    korean = heard[0].extra.get(KOREAN_SCORE)
+    doubt = -min(0, best) - _DOUBT_FOR_AN_ACCENT * (korean if isinstance(korean, int | float) else 0)
     means = _mean_wording(candidates, wording)
     is_near = (gaps <= leeway.margin + doubt) & (means > leeway.wording)
     # Whisper is sure of its spelling too, which the sound does not decide: 다음 다 릴정 for 다음 달 일정.

@@ -105,7 +105,7 @@ def _by_recognizer(lists: Lists, candidates: Sequence[Candidate], evidence: dict
         title, scale = ("given", _GIVEN_SCALE) if name == OTHER else (name, _SCALES[name])
         gaps = np.r_[_gaps(name, scored), -np.inf].clip(-scale.unlisted_gap)
         columns[f"{title} score"] = gaps[_ranks(candidates, scored)]
-        heard = own_texts(scored) or scored  # which come first
+        heard = own_texts(scored)  # which come first
         rank, distances = _ranks(candidates, heard), _distances(said, heard)
         listed_by += rank < len(heard)
         by_order = (name == OTHER) * np.log1p(np.arange(len(heard)))

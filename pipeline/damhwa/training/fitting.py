@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import LANGUAGE, PROMPTED, SUGGESTED
+from damhwa.asr import PROMPTED
 from damhwa.asr.registry import VOSK, WHISPER
 from damhwa.asr.whisper.folder import public_name, whisper_name
 from damhwa.audio.degrade import Acoustics
@@ -26,7 +26,16 @@ from damhwa.model import Settings, check_model_folder, describer_arrays, read_se
 from damhwa.names import Names
 from damhwa.packed import Packed
 from damhwa.rerank import paper
-from damhwa.rerank.candidates import OTHER, POOL_KINDS, Lists, all_candidates, lists_by_family, own_texts
+from damhwa.rerank.candidates import (
+    OTHER,
+    POOL_KINDS,
+    Lists,
+    all_candidates,
+    is_foreign,
+    lists_by_family,
+    own_texts,
+    suggestion,
+)
 from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
 from damhwa.rerank.features import Describer
 from damhwa.resources import DEFAULT_MODEL
@@ -46,11 +55,11 @@ _WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
 
 def _pools_of(turn: Turn, dice: random.Random) -> Iterator[Lists]:
     """The turn's lists as each engine setting would have them, and as another recognizer's."""
-    lists = lists_by_family([each for each in turn.hypotheses or () if LANGUAGE not in each.extra])
+    lists = lists_by_family([each for each in turn.hypotheses or () if not is_foreign(each)])
     yield lists
     if len(lists) > 1:
         for name, heard in lists.items():  # alone, an engine has no other's texts to score
-            yield {name: [each for each in heard if each.extra.get(SUGGESTED, PROMPTED) == PROMPTED]}
+            yield {name: [each for each in heard if suggestion(each) in (None, PROMPTED)]}
         has_scores, heard = dice.random() < 0.6, own_texts(lists[dice.choice(sorted(lists))])
         yield {OTHER: [Hypothesis(each.text, each.score if has_scores else None) for each in heard]}
 

@@ -28,8 +28,8 @@ _MOST_SPLICES = 10
 # Whisper's guess at the language is often wrong for a word or two, or for an accent. Its text must bear it out.
 _NOT_KOREAN, _FLUENT = -4.0, -0.35
 _SHORTEST_ENGLISH, _SHORTEST_FOREIGN = 0.7, 2.5  # seconds; Japanese and Hindi can spell any few Korean words
-# Whisper finds words in any noise. Where nobody is plainly speaking, they must be likely and fill the sound.
-_LIKELY, _MOST_MISSED, _SHORTEST_INDISTINCT = -0.6, 0.3, 0.5
+# Whisper finds words in any noise. Where nobody is plainly speaking, they must be likely, and long or fill it.
+_LIKELY, _MOST_MISSED, _SHORTEST_INDISTINCT, _LONG_ENOUGH = -0.6, 0.3, 0.5, 3.0
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,9 @@ class _Hearing:
         return hypotheses
 
     def is_credible(self, branch: Branch) -> bool:
-        seconds = self.coverage.seconds
-        fills = self.coverage.missed_seconds(branch.places) <= _MOST_MISSED * seconds
-        return seconds >= _SHORTEST_INDISTINCT and fills and self.mean_score(branch) > _LIKELY
+        seconds, missed = self.coverage.seconds, self.coverage.missed_seconds(branch.places)
+        fills = seconds >= _SHORTEST_INDISTINCT and missed <= _MOST_MISSED * seconds
+        return (fills or seconds - missed >= _LONG_ENOUGH) and self.mean_score(branch) > _LIKELY
 
     def foreign(self) -> Hypothesis | None:
         """The words, if they are plainly in another language. As Korean, Whisper might translate them."""
@@ -95,6 +95,8 @@ class _Hearing:
             return None
         best = next(iter(self.search(language)), None)
         if best is None or self.mean_score(best) < _FLUENT or has_hangul(self.text(best)):
+            return None
+        if self.coverage.cut(best.places) is not None:  # the rest may be Korean
             return None
         details = {"mean_score": round(self.mean_score(best), 3), LANGUAGE: language}
         return Hypothesis(self.text(best), round(best.score, 3), WHISPER, details)
@@ -130,8 +132,8 @@ class Whisper:
     def _whole(self, hearing: _Hearing, depth: int = 0) -> list[Hypothesis]:
         """Where the best text leaves speech out, each side of that place is heard by itself, if that does better."""
         branches = hearing.search()
-        if not hearing.is_distinct:
-            return hearing.hypotheses(branches) if branches and hearing.is_credible(branches[0]) else []
+        if not hearing.is_distinct and not (branches and hearing.is_credible(branches[0])):
+            return []
         heard, cut = hearing.hypotheses(branches), hearing.coverage.cut(branches[0].places if branches else ())
         if cut is None or depth == _MOST_CUTS_DEEP:
             return heard

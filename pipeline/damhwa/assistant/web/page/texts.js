@@ -23,6 +23,7 @@ const TEXTS = {
   why: ["고른 이유 (초록색은 대화 문맥)", "Why it won (green is the dialogue's part)"],
   answering: ["앞의 말", "In answer to"],
   typed: ["입력한 글이라 후보가 없습니다.", "Typed, so there are no hypotheses."],
+  notUnderstood: ["한국어로 알아듣지 못했습니다.", "Not understood as Korean."],
   confidence: ["확신도", "confidence"],
   listening: ["듣고 있습니다…", "Listening…"],
   working: ["듣는 중…", "Working…"],

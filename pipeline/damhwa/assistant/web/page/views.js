@@ -61,14 +61,15 @@ function reasons(shares) {
 }
 
 export function explanation(heard, prompt) {
-  const values = heard.entities.map((entity) => marked(entity, `${entity.type}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
+  const values = (heard.entities ?? []).map((entity) => marked(entity, `${entity.type}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
   const facts = [heard.engine, `${text("confidence")} ${Math.round(100 * heard.confidence)}%`, prompt && `${text("answering")}: ${prompt}`];
+  const tags = [heard.speech_act, heard.concept].filter(Boolean).map((tag) => element("code", "", tag));
   const why = reasons(heard.reasons ?? {});
   return [
     element("p", "heard", highlighted(heard)),
-    element("div", "tags", element("code", "", heard.speech_act), element("code", "", heard.concept), ...values),
+    element("div", "tags", ...tags, ...values),
     element("p", "note", facts.filter(Boolean).join(" · ")),
-    heard.hypotheses ? lists(heard) : element("p", "note", text("typed")),
+    heard.reasons ? lists(heard) : element("p", "note", text(heard.speech_act ? "typed" : "notUnderstood")),
     ...(why.length ? [element("h3", "", text("why")), ...why] : []),
   ];
 }
