@@ -18,6 +18,7 @@ OWN_SUBJECT = -3.6
 """A text whose letters have a lower mean log chance under the domain's wording is on another subject."""
 _MOST_LOST_LETTERS, _MOST_LOST_SHARE = 2, 0.15
 _DOUBT_FOR_AN_ACCENT = 3  # for each unit by which Whisper doubts that the speech is Korean at all
+_POORLY_HEARD = 5  # below this doubt, a turn alone is mended only into a task: small talk belongs to no domain
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,19 @@ class _Leeway:
 _IN_DIALOGUE, _ALONE = _Leeway(3, -np.inf, 0.35, -3.2), _Leeway(1, -3.3, 0.3, -2.5)
 
 
+def _doubt(best: Hypothesis) -> float:
+    korean = best.extra.get(KOREAN_SCORE)
+    return -min(0, best.score or 0) - _DOUBT_FOR_AN_ACCENT * (korean if isinstance(korean, int | float) else 0)
+
+
 def _sounds_right(
     heard: Sequence[Hypothesis], candidates: Sequence[Candidate], wording: np.ndarray, leeway: _Leeway
 ) -> np.ndarray:
     scores = {letters(hypothesis.text): hypothesis.score or 0 for hypothesis in reversed(heard)}
     best = heard[0].score or 0
     gaps = best - np.array([scores.get(candidate.heard_as, -np.inf) for candidate in candidates])
-    korean = heard[0].extra.get(KOREAN_SCORE)
-    doubt = -min(0, best) - _DOUBT_FOR_AN_ACCENT * (korean if isinstance(korean, int | float) else 0)
     means = _mean_wording(candidates, wording)
-    is_near = (gaps <= leeway.margin + doubt) & (means > leeway.wording)
+    is_near = (gaps <= leeway.margin + _doubt(heard[0])) & (means > leeway.wording)
     # Whisper is sure of its spelling too, which the sound does not decide: 다음 다 릴정 for 다음 달 일정.
     said = [sounds(candidate.heard_as) for candidate in candidates]
     unlike = np.array([Levenshtein.distance(said[0], each) for each in said]) / max(1, len(said[0]))
@@ -58,7 +62,9 @@ def _mean_wording(candidates: Sequence[Candidate], wording: np.ndarray) -> np.nd
     return np.asarray(wording / [len(candidate.letters) + 1 for candidate in candidates])
 
 
-def close_calls(lists: Lists, candidates: Sequence[Candidate], wording: np.ndarray, context: Context) -> np.ndarray:
+def close_calls(
+    lists: Lists, candidates: Sequence[Candidate], wording: np.ndarray, is_task: np.ndarray, context: Context
+) -> np.ndarray:
     """The first choice, with or without a personal word in it; and on the domain's subject, what sounds as right.
 
     `wording` is each candidate's log chance under the domain's letter n-grams.
@@ -69,5 +75,7 @@ def close_calls(lists: Lists, candidates: Sequence[Candidate], wording: np.ndarr
     is_close = np.array([len(candidate.heard_as) >= shortest for candidate in candidates])
     if WHISPER in lists:
         is_close &= _sounds_right(lists[WHISPER], candidates, wording, _IN_DIALOGUE if context.system_spoke else _ALONE)
+        if not context.system_spoke and _doubt(lists[WHISPER][0]) < _POORLY_HEARD:
+            is_close &= is_task
     is_own_subject = (_mean_wording(candidates, wording)[is_close] > OWN_SUBJECT).any()
     return np.asarray(is_first | (is_close & is_own_subject))

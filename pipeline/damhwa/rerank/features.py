@@ -178,7 +178,8 @@ class Describer:
         columns["domain wording, in domain"] = (wording - wording.max()) * in_domain
         if VOSK in lists:
             columns["near vosk, in domain"] = columns["near vosk"] * in_domain
-        is_close = close_calls(lists, candidates, wording, context)
+        is_task = np.array([reading.form.concept != NO_CONCEPT for reading in readings])
+        is_close = close_calls(lists, candidates, wording, is_task, context)
         if context.earlier_attempts:
             distances = _distances([sounds(text) for text in texts], context.earlier_attempts[:5])
             columns["near last attempt"] = -distances.clip(max=_FARTHEST).mean(axis=1)

@@ -1,6 +1,7 @@
 """Whether a text covers the speech. Whisper's own score favours a text that leaves some out."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,18 @@ _FAINTEST = 0.01  # of the speech's mean power; the detector also takes a breath
 _BEFORE, _AFTER = 0.2, 0.4  # the seconds around its place that a token accounts for
 # For each second of speech with no text. Saying it costs about 1, and hard speech 2; much more would invent words.
 _COST = 3.0
+_COST_OF_HEARING_TWICE = 1.5
 _SHORTEST_GAP = 0.5  # seconds; a shorter one is usually a drawn-out syllable
 _SHORTEST_PART, _CUT_LEEWAY = 12, 10  # frames
+
+
+def _heard_twice(places: Sequence[int]) -> int:
+    """How many tokens come back to a place that the text had left, as when a repetition goes on too long."""
+    seen, count = set(places[:1]), 0
+    for before, place in pairwise(places):
+        count += place in seen and abs(place - before) > _SHORTEST_GAP * ROWS_A_SECOND
+        seen.add(place)
+    return count
 
 
 class Coverage:
@@ -38,7 +49,7 @@ class Coverage:
         return len(self._missed(places)) * _FRAME_SECONDS
 
     def penalty(self, places: Sequence[int]) -> float:
-        return _COST * self.missed_seconds(places)
+        return _COST * self.missed_seconds(places) + _COST_OF_HEARING_TWICE * _heard_twice(places)
 
     def _quietest(self, first: int, last: int) -> int | None:
         first, last = max(first, _SHORTEST_PART), min(last, len(self._powers) - _SHORTEST_PART)
