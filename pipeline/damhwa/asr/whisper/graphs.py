@@ -109,8 +109,16 @@ class _Graph:
     def shares(self, queries: str, keys: str, bias: str) -> str:
         return self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), bias))
 
-    def attend(self, rows: str, name: str, shares: str, values: str) -> str:
-        mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[1, 0, 2])
+    def mixed_in_pairs(self, queries: str, keys: str, values: str, bias: str) -> str:
+        """Attention by two heads at a time. All of a long turn's shares at once would take a third of a gigabyte."""
+        mixed = []
+        for pair in np.array_split(np.arange(self._heads, dtype=np.int64), self._heads // 2):
+            own_queries, own_keys, own_values = (self.op("Gather", part, pair) for part in (queries, keys, values))
+            mixed.append(self.op("MatMul", self.shares(own_queries, own_keys, bias), own_values))
+        return self.op("Concat", *mixed, axis=0)
+
+    def attend(self, rows: str, name: str, by_head: str) -> str:
+        mixed = self.op("Transpose", by_head, perm=[1, 0, 2])
         joined = self.op("Reshape", mixed, np.array([-1, self._heads * self.head_size], np.int64))
         return self.op("Add", rows, self.linear(joined, f"{name}.out_proj"))
 
@@ -137,7 +145,7 @@ def write_encoder(tensor: Tensors, shape: Mapping[str, int], folder: Path, weigh
         layer = f"encoder.layers.{index}"
         name = f"{layer}.self_attn"
         queries, keys, values = graph.projections(graph.norm(rows, f"{name}_layer_norm"), name, "qkv")
-        rows = graph.feed_forward(graph.attend(rows, name, graph.shares(queries, keys, counts), values), layer)
+        rows = graph.feed_forward(graph.attend(rows, name, graph.mixed_in_pairs(queries, keys, values, counts)), layer)
         inner.append((values, [1, 0, 2]) if index % 2 else (keys, [2, 0, 1]))
     heard = graph.norm(rows, "encoder.layer_norm")
     for index in range(shape["decoder_layers"]):
@@ -180,11 +188,11 @@ def write_decoder(
         queries, keys, values = graph.projections(graph.norm(rows, f"{name}_layer_norm"), name, "qkv")
         graph.output(f"keys{index}", keys := graph.op("Concat", past_keys, keys, axis=2))
         graph.output(f"values{index}", values := graph.op("Concat", past_values, values, axis=1))
-        rows = graph.attend(rows, name, graph.shares(queries, keys, mask), values)
+        rows = graph.attend(rows, name, graph.op("MatMul", graph.shares(queries, keys, mask), values))
         name, (sound_keys, sound_values) = f"{layer}.encoder_attn", memory("sound", index)
         (queries,) = graph.projections(graph.norm(rows, f"{name}_layer_norm"), name, "q")
         shares = graph.shares(queries, sound_keys, counts)
-        rows = graph.feed_forward(graph.attend(rows, name, shares, sound_values), layer)
+        rows = graph.feed_forward(graph.attend(rows, name, graph.op("MatMul", shares, sound_values)), layer)
         if own := [head for at, head in aligned if at == index]:
             gazes.append(graph.op("Gather", shares, np.array(own, np.int64)))
     logits = graph.multiplier(graph.norm(rows, "decoder.layer_norm"))(vocabulary)
