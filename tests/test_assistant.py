@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conftest import NOW
-from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant.calendar.file import CalendarFile
 from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant
 

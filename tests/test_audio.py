@@ -11,7 +11,7 @@ from damhwa.audio import RATE, containers
 from damhwa.audio.degrade import Acoustics, add_noise, coloured_noise, telephone
 from damhwa.audio.reading import Recording, read
 from damhwa.audio.speech import is_narrowband, segments, speech_in
-from damhwa.errors import InputError
+from damhwa.runtime.errors import InputError
 
 
 def tone(rate, seconds=1.0):

@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from conftest import wait_for
-from damhwa.assistant import edits
-from damhwa.assistant.agenda import Agenda, Entry
-from damhwa.assistant.calendar_file import CalendarFile, ConflictError
-from damhwa.errors import InputError
+from damhwa.assistant.calendar import edits
+from damhwa.assistant.calendar.agenda import Agenda, Entry
+from damhwa.assistant.calendar.file import CalendarFile, ConflictError
+from damhwa.runtime.errors import InputError
 
 SEOUL, HOUR = ZoneInfo("Asia/Seoul"), timedelta(hours=1)
 LUNCH = Entry(datetime(2027, 3, 5, 12), datetime(2027, 3, 5, 13), "점심")
@@ -158,9 +158,9 @@ def test_another_programs_changes_are_never_overwritten(tmp_path):
 WRITER = """
 import sys
 from datetime import UTC, datetime
-from damhwa.assistant import edits
-from damhwa.assistant.agenda import Agenda, Entry
-from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant.calendar import edits
+from damhwa.assistant.calendar.agenda import Agenda, Entry
+from damhwa.assistant.calendar.file import CalendarFile
 file = CalendarFile(sys.argv[1])
 while True:
     file.apply(edits.addition(Entry(datetime(2027, 4, 1), datetime(2027, 4, 2), "x"), Agenda(file.read(), UTC)))

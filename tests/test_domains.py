@@ -10,9 +10,9 @@ from damhwa.corpus.checking import new_domain, thin_coverage, unsayable_words
 from damhwa.corpus.domain import DomainError, load_domain
 from damhwa.corpus.generation import Generator, generate
 from damhwa.corpus.templates import parse, walk
-from damhwa.errors import UsageError
 from damhwa.korean.text import letters
-from damhwa.training.material import FOLDS, Material, fold_of
+from damhwa.recipes.training.material import FOLDS, Material, fold_of
+from damhwa.runtime.errors import UsageError
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from damhwa import downloads
-from damhwa.errors import ModelError
+from damhwa.runtime import downloads
+from damhwa.runtime.errors import ModelError
 
 
 @pytest.fixture

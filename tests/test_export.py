@@ -10,11 +10,11 @@ import soundfile
 from typer.testing import CliRunner
 
 from damhwa.cli.app import app
+from damhwa.core.turns import Entity, Hypothesis, Turn
 from damhwa.corpus.exporting import Exported, export_turns
-from damhwa.corpus.importing import import_turns
-from damhwa.corpus.turn_files import write_turns
-from damhwa.dialogue import Entity, Hypothesis, Turn
-from damhwa.errors import InputError, UsageError
+from damhwa.formats.importing import import_turns
+from damhwa.formats.turn_files import write_turns
+from damhwa.runtime.errors import InputError, UsageError
 
 TAGS = {
     "turn_id": "a",

@@ -20,9 +20,9 @@ from damhwa.asr.splices import Alignment
 from damhwa.audio import RATE
 from damhwa.audio.degrade import telephone
 from damhwa.audio.speech import segments
-from damhwa.engines import Clip
+from damhwa.inference.engines import Clip
 from damhwa.korean.text import letters
-from damhwa.resources import DEFAULT_MODEL
+from damhwa.runtime.resources import DEFAULT_MODEL
 
 SENTENCES = [
     "경제 성장률이 예상보다 높게 나타났습니다.",

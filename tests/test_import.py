@@ -5,10 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from damhwa.cli.app import app
-from damhwa.corpus.importing import import_turns
-from damhwa.corpus.turn_files import read_turns
-from damhwa.dialogue import Entity
-from damhwa.errors import InputError, UsageError
+from damhwa.core.turns import Entity
+from damhwa.formats.importing import import_turns
+from damhwa.formats.turn_files import read_turns
+from damhwa.runtime.errors import InputError, UsageError
 
 COMMANDS = [
     {

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from damhwa.ngram import NGrams
+from damhwa.asr.ngram import NGrams
 
 sentences = st.lists(st.text("abcd", max_size=6), min_size=1, max_size=12)
 

@@ -15,10 +15,10 @@ from damhwa import Pipeline
 from damhwa.asr import Biasing
 from damhwa.audio import RATE
 from damhwa.audio.degrade import coloured_noise, telephone
-from damhwa.engines import Clip
-from damhwa.errors import InputError, ModelError
+from damhwa.inference.engines import Clip
 from damhwa.korean.text import letters
-from damhwa.resources import DEFAULT_MODEL
+from damhwa.runtime.errors import InputError, ModelError
+from damhwa.runtime.resources import DEFAULT_MODEL
 
 REQUEST = "내일 오후 2시에 동창회 일정 추가해 줘."
 

@@ -12,14 +12,14 @@ import soundfile
 
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
-from damhwa.dialogue import Entity, Hypothesis, Turn
-from damhwa.evaluation.charts import BOTTOM, TOP, line_chart
-from damhwa.evaluation.errors import count_errors, fewest
-from damhwa.evaluation.metrics import Metrics, measure
-from damhwa.evaluation.mistakes import confusions, marked
-from damhwa.evaluation.report import weight_tables, write_report
-from damhwa.evaluation.trials import FIRST, ORACLE, STOCK, Attempt, Trial
-from damhwa.model import Settings
+from damhwa.core.turns import Entity, Hypothesis, Turn
+from damhwa.inference.model import Settings
+from damhwa.recipes.evaluation.charts import BOTTOM, TOP, line_chart
+from damhwa.recipes.evaluation.errors import count_errors, fewest
+from damhwa.recipes.evaluation.metrics import Metrics, measure
+from damhwa.recipes.evaluation.mistakes import confusions, marked
+from damhwa.recipes.evaluation.report import weight_tables, write_report
+from damhwa.recipes.evaluation.trials import FIRST, ORACLE, STOCK, Attempt, Trial
 from damhwa.rerank.choice import RERANKERS, PoolWeights
 from damhwa.rerank.ranker import DISCOURSE
 

@@ -13,7 +13,7 @@ import pytest
 from conftest import DAMHWA, damhwa, json_rows, write_rows
 from damhwa import Pipeline
 from damhwa.audio.reading import read
-from damhwa.storage import ascii_path, built_once
+from damhwa.runtime.storage import ascii_path, built_once
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice
 

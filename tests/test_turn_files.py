@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from damhwa import Entity, Hypothesis, Names, Turn, read_turns, write_turns
-from damhwa.errors import InputError
-from damhwa.journal import Journal
-from damhwa.packed import Packed
+from damhwa.runtime.errors import InputError
+from damhwa.runtime.journal import Journal
+from damhwa.runtime.packed import Packed
 
 CLEAN = "id,speaker,text,now\n1,user,내일 회의,2027-03-02T15:30\n"
 TURN = Turn(id="1", text="내일 회의", now=datetime(2027, 3, 2, 15, 30))

@@ -3,9 +3,9 @@ import pytest
 
 from conftest import NOW
 from damhwa import Hypothesis, Pipeline, SemanticForm
-from damhwa.context import Context
-from damhwa.errors import InputError
+from damhwa.core.context import Context
 from damhwa.rerank.paper import fit_weights
+from damhwa.runtime.errors import InputError
 
 
 def tags(turn):

@@ -6,12 +6,12 @@ import pytest
 from damhwa import Turn
 from damhwa.audio import RATE
 from damhwa.corpus.speaking import speak
-from damhwa.errors import VoiceError
+from damhwa.runtime.errors import VoiceError
+from damhwa.runtime.workers import Workers
 from damhwa.tts.choice import VoiceChoice
 from damhwa.tts.clips import cached_clip, check
 from damhwa.tts.command import CommandVoice
 from damhwa.tts.system import SystemVoice
-from damhwa.workers import Workers
 
 ESPEAK = ("espeak-ng", "-v", "ko", "-w", "{output}", "{text}")
 

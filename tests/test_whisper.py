@@ -10,9 +10,9 @@ from damhwa.asr.whisper import ENCODER, STAND_INS
 from damhwa.asr.whisper.decoder import Decoder
 from damhwa.asr.whisper.encoder import Encoder
 from damhwa.asr.whisper.folder import whisper_folder, whisper_name
-from damhwa.engines import Clip
+from damhwa.inference.engines import Clip
+from damhwa.inference.model import read_settings
 from damhwa.korean.text import letters
-from damhwa.model import read_settings
 
 TURBO, SMALL = "openai/whisper-large-v3-turbo", "openai/whisper-small"
 OLD_MODEL = Path(__file__).with_name("models") / "0.2.0"

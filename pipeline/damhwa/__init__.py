@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from damhwa.conversation import Conversation
-    from damhwa.corpus.turn_files import read_turns, write_turns
-    from damhwa.dialogue import Entity, Hypothesis, SemanticForm, Turn
-    from damhwa.errors import DamhwaError
-    from damhwa.names import Names
-    from damhwa.pipeline import Pipeline
+    from damhwa.core.turns import Entity, Hypothesis, SemanticForm, Turn
+    from damhwa.formats.turn_files import read_turns, write_turns
+    from damhwa.inference.conversation import Conversation
+    from damhwa.inference.pipeline import Pipeline
+    from damhwa.runtime.errors import DamhwaError
+    from damhwa.slu.names import Names
 
 __all__ = [
     "Conversation",
@@ -29,12 +29,12 @@ __all__ = [
 ]
 
 _HOMES = {
-    **dict.fromkeys(("read_turns", "write_turns"), "corpus.turn_files"),
-    **dict.fromkeys(("Entity", "Hypothesis", "SemanticForm", "Turn"), "dialogue"),
-    "Conversation": "conversation",
-    "Pipeline": "pipeline",
-    "DamhwaError": "errors",
-    "Names": "names",
+    **dict.fromkeys(("read_turns", "write_turns"), "formats.turn_files"),
+    **dict.fromkeys(("Entity", "Hypothesis", "SemanticForm", "Turn"), "core.turns"),
+    "Conversation": "inference.conversation",
+    "Pipeline": "inference.pipeline",
+    "DamhwaError": "runtime.errors",
+    "Names": "slu.names",
 }
 
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from damhwa import Pipeline, Turn, read_turns
-from damhwa.batch import Batch, Recipe
+from damhwa.core.turns import task_of
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
-from damhwa.dialogue import task_of
+from damhwa.inference.batch import Batch, Recipe
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice

@@ -17,15 +17,16 @@ from pathlib import Path
 import psutil
 
 from damhwa import Pipeline
-from damhwa.assistant import edits, phrases
-from damhwa.assistant.agenda import Entry
-from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant import phrases
+from damhwa.assistant.calendar import edits
+from damhwa.assistant.calendar.agenda import Entry
+from damhwa.assistant.calendar.file import CalendarFile
 from damhwa.assistant.phrases import attach
 from damhwa.assistant.session import Assistant
 from damhwa.audio.reading import read
 from damhwa.audio.speech import speech_in
-from damhwa.dialogue import field_of
-from damhwa.engines import Clip
+from damhwa.core.turns import field_of
+from damhwa.inference.engines import Clip
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice

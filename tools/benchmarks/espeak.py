@@ -11,10 +11,10 @@ from damhwa.asr.vosk.engine import TunedVosk
 from damhwa.audio.speech import levelled
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
+from damhwa.inference.model import LANGUAGE_FILE
 from damhwa.korean.pronunciation import pronounce
 from damhwa.korean.text import in_hangul, letters
-from damhwa.model import LANGUAGE_FILE
-from damhwa.resources import DEFAULT_MODEL
+from damhwa.runtime.resources import DEFAULT_MODEL
 from damhwa.tts.system import SystemVoice
 
 SPELLINGS = {

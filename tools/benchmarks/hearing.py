@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from damhwa import Turn, read_turns
-from damhwa.dialogue import task_of
+from damhwa.core.turns import task_of
 from damhwa.korean.text import letters
 from data import human, rates, transcribe
 from peer_model import faster_whisper_folder

@@ -9,8 +9,8 @@ from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
 
 from damhwa.asr.whisper.folder import whisper_name
-from damhwa.downloads import hub_file
-from damhwa.storage import built_once, cache_folder
+from damhwa.runtime.downloads import hub_file
+from damhwa.runtime.storage import built_once, cache_folder
 
 
 def _fill(spec, tensor):

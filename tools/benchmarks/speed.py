@@ -18,11 +18,11 @@ from websockets.sync.client import connect
 from damhwa import Hypothesis, Pipeline, Turn, read_turns, write_turns
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
-from damhwa.dialogue import dialogues
-from damhwa.downloads import vosk_folder
+from damhwa.core.turns import dialogues
 from damhwa.korean.morphemes import analyse
+from damhwa.runtime.downloads import vosk_folder
+from damhwa.runtime.workers import cores
 from damhwa.tts.clips import write_clip
-from damhwa.workers import cores
 from data import blind, rates, users
 from peer_model import faster_whisper_folder
 from peers import PEERS

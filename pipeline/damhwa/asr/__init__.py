@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from damhwa.dialogue import Hypothesis
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.text import letters
 
 if TYPE_CHECKING:

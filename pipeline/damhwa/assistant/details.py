@@ -9,8 +9,8 @@ from itertools import pairwise
 from dateutil.rrule import rrulestr
 from rapidfuzz import fuzz
 
-from damhwa.assistant.agenda import Entry
-from damhwa.dialogue import Entity, Turn, field_of
+from damhwa.assistant.calendar.agenda import Entry
+from damhwa.core.turns import Entity, Turn, field_of
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters
 from damhwa.korean.when import WEEKDAY_CODES, falls_on_next_day, resolve_date, resolve_time

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta, tzinfo
 
 from damhwa.assistant import phrases
-from damhwa.assistant.agenda import Agenda, Entry
-from damhwa.assistant.calendar_file import CalendarFile, ConflictError
+from damhwa.assistant.calendar.agenda import Agenda, Entry
+from damhwa.assistant.calendar.file import CalendarFile, ConflictError
 from damhwa.assistant.details import Details
 from damhwa.assistant.phrases import attach
 from damhwa.assistant.talk import LEAVE_IT, DroppedError, Reply, Task, says
-from damhwa.dialogue import Entity, Turn, task_of
+from damhwa.core.turns import Entity, Turn, task_of
 
 DAY, _YEAR = timedelta(days=1), timedelta(days=366)
 POINTER = "그 ?(약속|일정|알람|거|것)|방금"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from damhwa.assistant.agenda import Entry
+from damhwa.assistant.calendar.agenda import Entry
 from damhwa.korean.particles import agree
 from damhwa.korean.when import WEEKDAY_CODES
 

@@ -9,15 +9,15 @@ from datetime import date, datetime, time, tzinfo
 from tzlocal import get_localzone
 
 from damhwa.assistant import phrases
-from damhwa.assistant.agenda import Agenda
-from damhwa.assistant.calendar_file import CalendarFile, ConflictError
+from damhwa.assistant.calendar.agenda import Agenda
+from damhwa.assistant.calendar.file import CalendarFile, ConflictError
 from damhwa.assistant.talk import DroppedError, Reply, Task, says
 from damhwa.assistant.tasks import Tasks
-from damhwa.conversation import Conversation
-from damhwa.dialogue import NO_CONCEPT, Turn, field_of, task_of
-from damhwa.engines import Clip
-from damhwa.errors import InputError, UsageError
-from damhwa.listener import Listener
+from damhwa.core.turns import NO_CONCEPT, Turn, field_of, task_of
+from damhwa.inference.cascade import Listener
+from damhwa.inference.conversation import Conversation
+from damhwa.inference.engines import Clip
+from damhwa.runtime.errors import InputError, UsageError
 
 log = logging.getLogger(__name__)
 

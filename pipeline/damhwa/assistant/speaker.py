@@ -3,10 +3,10 @@
 import logging
 
 from damhwa.audio import Samples
-from damhwa.errors import DamhwaError
+from damhwa.runtime.errors import DamhwaError
+from damhwa.runtime.workers import cores
 from damhwa.tts import Voice
 from damhwa.tts.choice import VoiceChoice
-from damhwa.workers import cores
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from damhwa.dialogue import Entity, SemanticForm, Turn
+from damhwa.core.turns import Entity, SemanticForm, Turn
 from damhwa.korean.digits import write_digits
 
 _Value = TypeVar("_Value")

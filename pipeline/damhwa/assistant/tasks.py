@@ -6,14 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, time, timedelta, tzinfo
 
-from damhwa.assistant import edits, phrases
-from damhwa.assistant.agenda import Agenda, Entry
-from damhwa.assistant.calendar_file import CalendarFile, ConflictError
+from damhwa.assistant import phrases
+from damhwa.assistant.calendar import edits
+from damhwa.assistant.calendar.agenda import Agenda, Entry
+from damhwa.assistant.calendar.file import CalendarFile, ConflictError
 from damhwa.assistant.details import Details, old_and_new
 from damhwa.assistant.finder import DAY, POINTER, Finder, is_alarm, mentions, noun
 from damhwa.assistant.phrases import attach
 from damhwa.assistant.talk import DroppedError, Reply, Task, confirm, says
-from damhwa.dialogue import Entity, Turn, field_of, task_of
+from damhwa.core.turns import Entity, Turn, field_of, task_of
 from damhwa.korean.when import is_about_past
 
 _HOUR, _MORNING = timedelta(hours=1), time(6)

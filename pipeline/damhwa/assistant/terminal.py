@@ -17,9 +17,9 @@ from damhwa.assistant.session import Assistant, Exchange
 from damhwa.assistant.speaker import Speaker
 from damhwa.audio import Samples
 from damhwa.audio.microphone import DeviceError, chime, microphone, play
-from damhwa.corpus.turn_files import json_line
-from damhwa.engines import Clip
-from damhwa.errors import InputError
+from damhwa.formats.turn_files import json_line
+from damhwa.inference.engines import Clip
+from damhwa.runtime.errors import InputError
 from damhwa.tts.clips import write_clip
 
 log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from damhwa.audio import RATE, Samples
-from damhwa.errors import InputError
+from damhwa.runtime.errors import InputError
 
 MAX_SECONDS = 12 * 3600
 TOO_LONG = f"longer than the limit of {MAX_SECONDS // 3600} hours; split it first"

@@ -10,7 +10,7 @@ from scipy.signal import butter, fftconvolve, sosfilt
 
 from damhwa.audio import RATE, Samples
 from damhwa.audio.reading import read
-from damhwa.errors import InputError, UsageError
+from damhwa.runtime.errors import InputError, UsageError
 
 CONDITIONS = ("clean", "noise", "room", "telephone")
 VARIED = ("clean",) * 13 + ("noise",) * 3 + ("room",) * 3 + ("telephone",)

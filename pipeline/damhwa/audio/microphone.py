@@ -10,7 +10,7 @@ import soxr
 
 from damhwa.audio import RATE, Samples
 from damhwa.audio.reading import to_mono
-from damhwa.errors import DamhwaError
+from damhwa.runtime.errors import DamhwaError
 
 _BLOCK_SECONDS = 0.05
 _MOST_WAITING_BLOCKS = 1200

@@ -11,7 +11,7 @@ import soxr
 
 from damhwa.audio import RATE, Samples
 from damhwa.audio.containers import BLOCK_SECONDS, MAX_SECONDS, TOO_LONG, Block, CutShortError, as_floats, frames
-from damhwa.errors import InputError
+from damhwa.runtime.errors import InputError
 
 MAX_BYTES = 16 * 2**30
 _INVERTED = -0.5  # a channel that correlates with the loudest below this would cancel it

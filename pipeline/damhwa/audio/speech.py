@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from damhwa.audio import RATE, Samples
-from damhwa.numerics import onnx_session
+from damhwa.runtime.numerics import onnx_session
 
 FRAME = 512
 _LOOK_BACK = 64  # samples of the frame before, which the model reads too

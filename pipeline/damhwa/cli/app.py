@@ -11,7 +11,7 @@ import typer
 from damhwa.cli import corpus, doctor, domain, recognition, runs, talk
 from damhwa.cli import exchange as exchange  # adds its commands to corpus_app
 from damhwa.cli.options import printable
-from damhwa.errors import DamhwaError, UsageError
+from damhwa.runtime.errors import DamhwaError, UsageError
 
 _INTERRUPTED, _SECONDS_TO_END = 130, 5
 

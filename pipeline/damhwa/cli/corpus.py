@@ -11,7 +11,7 @@ from typer import Argument, Exit, Typer
 from damhwa.cli import options
 
 if TYPE_CHECKING:
-    from damhwa.dialogue import Turn
+    from damhwa.core.turns import Turn
 
 log = logging.getLogger(__name__)
 
@@ -20,13 +20,13 @@ CorpusFile = Annotated[Path, Argument(help="A turn file.")]
 
 
 def check_corpus_output(output: Path, *inputs: Path) -> None:
-    from damhwa.corpus.turn_files import check_output
+    from damhwa.formats.turn_files import check_output
 
     check_output(output, inputs, options.CORPUS_FORMATS)
 
 
 def write_corpus(output: Path, turns: Iterable["Turn"]) -> None:
-    from damhwa.corpus.turn_files import write_turns
+    from damhwa.formats.turn_files import write_turns
 
     counts = Counter[str]()
 
@@ -75,8 +75,8 @@ def speak(
 ) -> None:
     """Speak the user turns. The clips go in a folder named audio, beside the output."""
     from damhwa.corpus import speaking
-    from damhwa.corpus.turn_files import read_corpora
-    from damhwa.workers import Workers
+    from damhwa.formats.turn_files import read_corpora
+    from damhwa.runtime.workers import Workers
 
     check_corpus_output(output, file)
     turns, voices = read_corpora(file), options.read_voices(voice, voice_command, speaker)
@@ -105,9 +105,9 @@ def decode(
 ) -> None:
     """Add n-best lists to the spoken turns, from graphs that have not seen their sentences."""
     from damhwa.corpus.domain import load_domain
-    from damhwa.corpus.turn_files import read_corpora
-    from damhwa.training.decoding import Decoding
-    from damhwa.workers import Workers
+    from damhwa.formats.turn_files import read_corpora
+    from damhwa.recipes.training.decoding import Decoding
+    from damhwa.runtime.workers import Workers
 
     check_corpus_output(output, file)
     sizes = options.given(text_pairs=text, whisper_turns=whisper_turns, whisper=whisper)

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from damhwa.cli.options import printable
-from damhwa.dialogue import Entity, Turn
+from damhwa.core.turns import Entity, Turn
 
 _REASONS_SHOWN = 4
 _NO_WORDS = {False: "(no speech)", True: "(not understood)"}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typer import Exit
 
 from damhwa.cli import options
-from damhwa.errors import DamhwaError
+from damhwa.runtime.errors import DamhwaError
 
 
 def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
@@ -15,9 +15,9 @@ def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
     from importlib.metadata import version
 
     from damhwa.asr.whisper.folder import whisper_folder
-    from damhwa.downloads import vosk_folder
-    from damhwa.model import Model
-    from damhwa.storage import cache_folder
+    from damhwa.inference.model import Model
+    from damhwa.runtime.downloads import vosk_folder
+    from damhwa.runtime.storage import cache_folder
     from damhwa.tts.kokoro import kokoro_at_hand
     from damhwa.tts.system import SystemVoice
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from damhwa.cli import options
 from damhwa.cli.corpus import CorpusFile, check_corpus_output, corpus_app, write_corpus
-from damhwa.errors import InputError
+from damhwa.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def import_corpus(
     ] = None,
 ) -> None:
     """Turn another corpus into a turn file."""
-    from damhwa.corpus.importing import import_turns
+    from damhwa.formats.importing import import_turns
 
     check_corpus_output(output, *filter(None, (source, mapping)))
     write_corpus(output, import_turns(source, source_format, mapping))
@@ -56,7 +56,7 @@ def export_corpus(
 ) -> None:
     """Write a turn file and its audio for another toolkit."""
     from damhwa.corpus.exporting import counted, export_turns
-    from damhwa.corpus.turn_files import read_turns
+    from damhwa.formats.turn_files import read_turns
 
     turns = read_turns(file)
     try:

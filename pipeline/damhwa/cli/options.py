@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import BadParameter, Option
 
 from damhwa.asr.registry import AUTO, ENGINES
-from damhwa.errors import UsageError
+from damhwa.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from damhwa.audio.degrade import Acoustics
@@ -120,7 +120,7 @@ def given(**values: object) -> dict[str, Any]:
 
 
 def read_now(text: str | None) -> datetime | None:
-    from damhwa.corpus.rows import moment
+    from damhwa.formats.rows import moment
 
     try:
         return None if text is None else moment(text)
@@ -149,7 +149,7 @@ def read_voices(names: list[str] | None, command: str | None, speakers: list[str
 
 def read_acoustics(conditions: list[str] | None, noise: Path | None, rooms: Path | None) -> "Acoustics":
     from damhwa.audio.degrade import VARIED, Acoustics
-    from damhwa.inputs import audio_files
+    from damhwa.formats.inputs import audio_files
 
     recordings = [tuple(audio_files(folder.absolute())) if folder else () for folder in (noise, rooms)]
     for folder, files in zip((noise, rooms), recordings, strict=True):

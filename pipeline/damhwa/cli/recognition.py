@@ -13,11 +13,11 @@ from typer import Argument, Exit
 from damhwa.asr.registry import AUTO
 from damhwa.cli import options
 from damhwa.cli.options import RerankerName
-from damhwa.errors import InputError, UsageError
+from damhwa.runtime.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from damhwa.batch import Batch
-    from damhwa.dialogue import Turn
+    from damhwa.core.turns import Turn
+    from damhwa.inference.batch import Batch
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +26,8 @@ _MOST_PIPED_BYTES = 512 * 2**20
 
 def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as_json: bool) -> bool:
     """Print the results as they come, and write them at the end. Returns whether all went well."""
-    from damhwa.corpus.turn_files import json_line, write_turns
-    from damhwa.packed import Packed
+    from damhwa.formats.turn_files import json_line, write_turns
+    from damhwa.runtime.packed import Packed
 
     failures = successes = 0
 
@@ -58,7 +58,7 @@ def _show(results: Iterable["Turn"], *, is_single: bool, output: Path | None, as
 
 
 def _run(batch: "Batch", rows: Sequence["Turn"], output: Path | None, as_json: bool, jobs: int | None = None) -> None:
-    from damhwa.journal import Journal
+    from damhwa.runtime.journal import Journal
 
     is_resumable = output and batch.mode == "transcribe"
     journal = Journal(output.with_name(output.name + ".partial")) if output and is_resumable else None
@@ -74,7 +74,7 @@ def _run(batch: "Batch", rows: Sequence["Turn"], output: Path | None, as_json: b
 
 
 def _check(output: Path | None, *inputs: Path | None) -> None:
-    from damhwa.corpus.turn_files import check_output
+    from damhwa.formats.turn_files import check_output
 
     if output:
         check_output(output, filter(None, inputs))
@@ -97,9 +97,9 @@ def transcribe(
     jobs: options.Jobs = None,
 ) -> None:
     """Turn recordings into transcripts and semantic forms."""
-    from damhwa.batch import Batch, Recipe
-    from damhwa.dialogue import Turn
-    from damhwa.inputs import check_spares_turn_files, gather_rows
+    from damhwa.core.turns import Turn
+    from damhwa.formats.inputs import check_spares_turn_files, gather_rows
+    from damhwa.inference.batch import Batch, Recipe
 
     _check(output, names, *inputs)
     batch = Batch("transcribe", Recipe(model, engine, reranker.value, names, whisper), prompt, options.read_now(now))
@@ -129,9 +129,9 @@ def understand(
     as_json: options.Json = False,
 ) -> None:
     """Find the semantic form of text."""
-    from damhwa.batch import Batch, Recipe
-    from damhwa.corpus.turn_files import TURN_FILE_SUFFIXES, read_corpora
-    from damhwa.dialogue import Turn
+    from damhwa.core.turns import Turn
+    from damhwa.formats.turn_files import TURN_FILE_SUFFIXES, read_corpora
+    from damhwa.inference.batch import Batch, Recipe
 
     is_file = os.path.isfile(text) or text.lower().endswith(TURN_FILE_SUFFIXES)
     _check(output, names, Path(text) if is_file else None)
@@ -150,8 +150,8 @@ def rerank(
     as_json: options.Json = False,
 ) -> None:
     """Choose among any recognizer's hypotheses."""
-    from damhwa.batch import Batch, Recipe
-    from damhwa.corpus.turn_files import read_corpora
+    from damhwa.formats.turn_files import read_corpora
+    from damhwa.inference.batch import Batch, Recipe
 
     _check(output, names, file)
     _run(
@@ -168,11 +168,11 @@ def demo(engine: options.Engine = AUTO, whisper: options.Whisper = None) -> None
 
     from damhwa.audio.reading import read
     from damhwa.cli import display
-    from damhwa.corpus.turn_files import read_turns
-    from damhwa.engines import Clip
+    from damhwa.formats.turn_files import read_turns
+    from damhwa.inference.engines import Clip
+    from damhwa.inference.pipeline import Pipeline
     from damhwa.korean.text import letters
-    from damhwa.pipeline import Pipeline
-    from damhwa.resources import SAMPLES
+    from damhwa.runtime.resources import SAMPLES
 
     pipeline = Pipeline.load(engine=engine, whisper=whisper)
     conversation, corrected = pipeline.conversation(), 0

@@ -10,17 +10,17 @@ from typer import Argument, Option
 
 from damhwa.asr.registry import AUTO, VOSK
 from damhwa.cli import options
-from damhwa.errors import UsageError
+from damhwa.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from damhwa.evaluation.metrics import Metrics
+    from damhwa.recipes.evaluation.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 
 def _print_metrics(metrics: "Metrics", as_json: bool) -> None:
     from damhwa.cli.display import print_table
-    from damhwa.evaluation.tables import tables
+    from damhwa.recipes.evaluation.tables import tables
 
     if as_json:
         print(json.dumps(metrics, ensure_ascii=False))
@@ -56,8 +56,8 @@ def experiment(
 ) -> None:
     """Generate, speak, decode, train and evaluate: the paper's whole loop."""
     from damhwa.corpus.domain import load_domain
-    from damhwa.experiment import QUICK, Plan, run_experiment
-    from damhwa.workers import Workers
+    from damhwa.recipes.experiment import QUICK, Plan, run_experiment
+    from damhwa.runtime.workers import Workers
 
     sizes = (QUICK if quick else {}) | options.given(
         train=train, test=test, text=text, whisper_turns=whisper_turns, rates=rate
@@ -92,9 +92,9 @@ def train(
 ) -> None:
     """Train a model from a domain and any corpora. Recordings without hypotheses are decoded first."""
     from damhwa.corpus.domain import load_domain
-    from damhwa.corpus.turn_files import read_corpora
-    from damhwa.training.fitting import Training
-    from damhwa.workers import Workers
+    from damhwa.formats.turn_files import read_corpora
+    from damhwa.recipes.training.fitting import Training
+    from damhwa.runtime.workers import Workers
 
     training = Training(
         load_domain(domain),
@@ -124,11 +124,11 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Compare the rerankers on tagged turns, beside the paper's figures."""
-    from damhwa import experiment as run
-    from damhwa.batch import Recipe
-    from damhwa.corpus.turn_files import read_corpora
-    from damhwa.evaluation.trials import Trials
-    from damhwa.workers import Workers
+    from damhwa.formats.turn_files import read_corpora
+    from damhwa.inference.batch import Recipe
+    from damhwa.recipes import experiment as run
+    from damhwa.recipes.evaluation.trials import Trials
+    from damhwa.runtime.workers import Workers
 
     if out and (out / "run.json").exists():
         raise UsageError(f"{out} holds an experiment's results; name another folder")

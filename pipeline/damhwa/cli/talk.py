@@ -12,7 +12,7 @@ from damhwa.cli import options
 from damhwa.cli.options import RerankerName, printable
 
 if TYPE_CHECKING:
-    from damhwa.assistant.calendar_file import CalendarFile
+    from damhwa.assistant.calendar.file import CalendarFile
     from damhwa.assistant.speaker import Speaker
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ ReplyVoice = Annotated[
 def _calendar(path: Path | None) -> "CalendarFile":
     from platformdirs import user_data_path
 
-    from damhwa.assistant.calendar_file import CalendarFile
+    from damhwa.assistant.calendar.file import CalendarFile
 
     calendar = CalendarFile(path or user_data_path("damhwa") / "calendar.ics")
     log.info("Calendar: %s", calendar.path)
@@ -75,8 +75,8 @@ def listen(
     from damhwa.assistant.session import Assistant
     from damhwa.assistant.terminal import Recorder, Ring, Terminal
     from damhwa.cli.display import console, meaning
-    from damhwa.corpus.turn_files import json_line
-    from damhwa.pipeline import Pipeline
+    from damhwa.formats.turn_files import json_line
+    from damhwa.inference.pipeline import Pipeline
 
     pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker.value, names=names)
     terminal = Terminal(
@@ -114,7 +114,7 @@ def serve(
     """Talk to the schedule assistant in a browser, or over HTTP."""
     from damhwa.assistant.session import local_zone
     from damhwa.assistant.web.server import bind, run_server
-    from damhwa.pipeline import Pipeline
+    from damhwa.inference.pipeline import Pipeline
 
     local_zone()  # refused now, not at each conversation
     with bind(port) as listening:

@@ -1,1 +1,1 @@
-"""Domains, generated dialogues, turn files and corpus runs."""
+"""Domains, and the dialogues that are generated, spoken and exported from them."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import Generator
 from damhwa.corpus.templates import Slot, walk
-from damhwa.errors import UsageError
-from damhwa.resources import CORPORA
+from damhwa.runtime.errors import UsageError
+from damhwa.runtime.resources import CORPORA
 
 _SAMPLE_PAIRS = 10_000
 _FEWEST_PHRASINGS, _FEWEST_NAMES = 8, 30

@@ -11,13 +11,13 @@ from typing import Annotated, Any, Literal, TypeVar
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
+from damhwa.core.turns import Speaker
 from damhwa.corpus.templates import Reference, Slot, Template, parse, walk
-from damhwa.dialogue import Speaker
-from damhwa.errors import InputError
+from damhwa.formats.text_files import read_text
 from damhwa.korean.text import compose
-from damhwa.resources import built_in_domain
-from damhwa.storage import digest
-from damhwa.textfiles import read_text
+from damhwa.runtime.errors import InputError
+from damhwa.runtime.resources import built_in_domain
+from damhwa.runtime.storage import digest
 
 END = "end"
 _Options = Annotated[

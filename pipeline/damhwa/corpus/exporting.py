@@ -14,11 +14,11 @@ import numpy as np
 
 from damhwa.audio import RATE
 from damhwa.audio.reading import Recording
-from damhwa.corpus.layouts import Clip, write_audiofolder, write_kaldi, write_lhotse, write_nemo, write_pairs
-from damhwa.dialogue import Turn, dialogues
-from damhwa.errors import InputError, UsageError
-from damhwa.progress import progress
-from damhwa.storage import digest
+from damhwa.core.turns import Turn, dialogues
+from damhwa.formats.layouts import Clip, write_audiofolder, write_kaldi, write_lhotse, write_nemo, write_pairs
+from damhwa.runtime.errors import InputError, UsageError
+from damhwa.runtime.progress import progress
+from damhwa.runtime.storage import digest
 
 _AUDIO_LAYOUTS = {"kaldi": write_kaldi, "lhotse": write_lhotse, "nemo": write_nemo, "audiofolder": write_audiofolder}
 FORMATS = (*_AUDIO_LAYOUTS, "pairs")
@@ -127,7 +127,8 @@ def _write_audio(splits: dict[str, list[Turn]], layout: str, draft: Path, folder
                 speaker = speakers[turn.voice] if turn.voice else None
                 name = names.new(turn.id, f"{speaker}-" if speaker else "utt_")
                 wav = Path(split, "wav", f"{name}.wav")
-                clips.append(Clip(turn, name, speaker or name, folder / wav, _write_wav(draft / wav, turn)))
+                samples = _write_wav(draft / wav, turn)
+                clips.append(Clip(turn, name, speaker or name, folder / wav, samples, RATE))
                 bar.advance(1)
             _AUDIO_LAYOUTS[layout](draft / split, clips)
 

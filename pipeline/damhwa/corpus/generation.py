@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 
+from damhwa.core.turns import NO_CONCEPT, Turn, task_of
 from damhwa.corpus.domain import END, Domain, Line
 from damhwa.corpus.wording import Lines, Split, Wording, phrasings_for, values_for
-from damhwa.dialogue import NO_CONCEPT, Turn, task_of
-from damhwa.errors import InputError
+from damhwa.runtime.errors import InputError
 
 TRAIN_PAIRS, TEST_PAIRS = 6353, 600
 _MOST_STEPS = 300

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from damhwa.dialogue import Turn
-from damhwa.errors import VoiceError
+from damhwa.core.turns import Turn
 from damhwa.korean.text import letters
-from damhwa.packed import Packed
-from damhwa.progress import Bar, progress
-from damhwa.storage import replacing
+from damhwa.runtime.errors import VoiceError
+from damhwa.runtime.packed import Packed
+from damhwa.runtime.progress import Bar, progress
+from damhwa.runtime.storage import replacing
+from damhwa.runtime.workers import Workers
 from damhwa.tts import Voice
 from damhwa.tts.choice import NO_VOICE, VoiceChoice
 from damhwa.tts.clips import cached_clip, clip_name
-from damhwa.workers import Workers
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from damhwa.core.turns import Entity
 from damhwa.corpus.domain import Domain, Line
 from damhwa.corpus.templates import Choice, Particle, Reference, Slot, Template
-from damhwa.dialogue import Entity
 from damhwa.korean.particles import agree, final_consonant
 
 Split = Literal["train", "test", "all"]

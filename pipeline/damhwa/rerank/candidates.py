@@ -10,10 +10,10 @@ from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import LANGUAGE, SPLICED, SUGGESTED
 from damhwa.asr.registry import CASCADE, ENGINES
-from damhwa.dialogue import Hypothesis
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters
-from damhwa.names import Names
+from damhwa.slu.names import Names
 
 OTHER = "other"
 """The family of lists whose scores are on no scale that we know."""

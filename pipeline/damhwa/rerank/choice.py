@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from damhwa.asr.registry import ENGINES
-from damhwa.dialogue import SemanticForm
+from damhwa.core.turns import SemanticForm
 from damhwa.rerank import confidence, paper, ranker
 from damhwa.rerank.candidates import OTHER, Candidate
 from damhwa.rerank.features import FEATURES, Pool

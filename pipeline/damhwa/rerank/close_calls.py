@@ -8,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import KOREAN_SCORE
 from damhwa.asr.registry import WHISPER
-from damhwa.context import Context
-from damhwa.dialogue import Hypothesis
+from damhwa.core.context import Context
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters
 from damhwa.rerank.candidates import Candidate, Lists

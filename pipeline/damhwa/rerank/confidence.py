@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from damhwa.dialogue import NO_CONCEPT
-from damhwa.numerics import log_softmax
+from damhwa.core.turns import NO_CONCEPT
 from damhwa.rerank.features import Pool
+from damhwa.runtime.numerics import log_softmax
 
 _INTERCEPT = "intercept"
 

@@ -10,19 +10,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import SPLICED
+from damhwa.asr.ngram import NGrams
 from damhwa.asr.registry import ENGINES, VOSK, WHISPER, ScoreScale
-from damhwa.context import Context
-from damhwa.dialogue import NO_CONCEPT, Entity, Hypothesis
+from damhwa.core.context import Context
+from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters, spoken
 from damhwa.korean.when import resolve_date, resolve_time
-from damhwa.names import Names
-from damhwa.ngram import NGrams
-from damhwa.numerics import log_softmax
 from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, kind_of, own_texts
 from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls
 from damhwa.rerank.paper import TERMS
+from damhwa.runtime.numerics import log_softmax
+from damhwa.slu.names import Names
 from damhwa.slu.understander import Reading, Understander
 
 _SCALES = {name: engine.scale for name, engine in ENGINES.items() if engine.scale}

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import pycrfsuite
 
+from damhwa.runtime.storage import ascii_path
 from damhwa.slu.utterance import Utterance
-from damhwa.storage import ascii_path
 
 _HIDDEN_SHARE = 0.4
 _LONGEST_VALUE = 20

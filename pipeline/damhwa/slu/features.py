@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from damhwa.context import Context
+from damhwa.core.context import Context
 from damhwa.slu.entities import Span
 from damhwa.slu.utterance import Utterance
 

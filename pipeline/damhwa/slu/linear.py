@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from damhwa.numerics import log_softmax
+from damhwa.runtime.numerics import log_softmax
 
 _LEAST_COUNT = 3
 _CALIBRATION_SHARE = 5

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from damhwa.context import Context
-from damhwa.dialogue import NO_CONCEPT, SemanticForm, task_of
+from damhwa.core.context import Context
+from damhwa.core.turns import NO_CONCEPT, SemanticForm, task_of
 
 _START = "start"
 _STRENGTH = 8  # how many observations the more general estimate is worth

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.context import Context
-from damhwa.dialogue import NO_CONCEPT, Turn
+from damhwa.core.context import Context
+from damhwa.core.turns import NO_CONCEPT, Turn
 from damhwa.slu.entities import Span
 from damhwa.slu.utterance import Utterance, carry_over
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from damhwa.context import Context
-from damhwa.dialogue import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
-from damhwa.numerics import log_softmax
+from damhwa.core.context import Context
+from damhwa.core.turns import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
+from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
 from damhwa.slu.features import question_features, sentence_features
 from damhwa.slu.linear import Classifiers

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from damhwa.context import Context
-from damhwa.dialogue import Entity, SemanticForm
+from damhwa.core.context import Context
+from damhwa.core.turns import Entity, SemanticForm
 from damhwa.korean.when import is_about_past, resolve_date, resolve_time
 
 

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from damhwa.errors import UsageError, VoiceError
+from damhwa.runtime.errors import UsageError, VoiceError
 from damhwa.tts import Voice
 from damhwa.tts.command import CommandVoice
 from damhwa.tts.kokoro import KokoroVoice

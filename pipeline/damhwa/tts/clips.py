@@ -8,9 +8,9 @@ import soundfile
 
 from damhwa.audio import RATE, Samples
 from damhwa.audio.reading import read
-from damhwa.errors import InputError, VoiceError
 from damhwa.korean.text import letters
-from damhwa.storage import cache_folder, digest, replacing
+from damhwa.runtime.errors import InputError, VoiceError
+from damhwa.runtime.storage import cache_folder, digest, replacing
 from damhwa.tts import Voice
 
 _QUIETEST_PEAK = 0.005

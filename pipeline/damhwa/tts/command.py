@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from damhwa.audio import Samples
-from damhwa.errors import UsageError, VoiceError
 from damhwa.korean.text import in_hangul
+from damhwa.runtime.errors import UsageError, VoiceError
 from damhwa.tts.clips import read_clip
 from damhwa.tts.programs import TIMEOUT_SECONDS, run_program
 

@@ -11,10 +11,10 @@ import numpy as np
 import soxr
 
 from damhwa.audio import RATE, Samples
-from damhwa.downloads import KOKORO, hub_file
-from damhwa.errors import ModelError, VoiceError
 from damhwa.korean.pronunciation import to_ipa
-from damhwa.numerics import onnx_session
+from damhwa.runtime.downloads import KOKORO, hub_file
+from damhwa.runtime.errors import ModelError, VoiceError
+from damhwa.runtime.numerics import onnx_session
 
 _WEIGHTS = "onnx/model_quantized.onnx"
 _RATE = 24_000

@@ -3,7 +3,7 @@
 import subprocess
 from collections.abc import Sequence
 
-from damhwa.errors import VoiceError
+from damhwa.runtime.errors import VoiceError
 
 TIMEOUT_SECONDS = 60
 

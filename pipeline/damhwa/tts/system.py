@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from damhwa.audio import Samples
-from damhwa.errors import VoiceError
 from damhwa.korean.pronunciation import pronounce
 from damhwa.korean.text import in_hangul
+from damhwa.runtime.errors import VoiceError
 from damhwa.tts.clips import read_clip
 from damhwa.tts.programs import run_program
 

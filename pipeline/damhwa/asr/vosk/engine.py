@@ -14,17 +14,17 @@ import numpy as np
 
 from damhwa.asr import GENERAL, N_BEST, Biasing, distinct
 from damhwa.asr.registry import STOCK_VOSK, VOSK, Setup
+from damhwa.asr.vosk.class_lm import Language
 from damhwa.asr.vosk.folder import build_folder, copy_stock
-from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.tokens import to_text
 from damhwa.audio import RATE, Samples
 from damhwa.audio.speech import audible_part
-from damhwa.dialogue import Hypothesis
-from damhwa.downloads import vosk_folder
-from damhwa.errors import ModelError
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.digits import write_digits
 from damhwa.korean.morphemes import kiwi
-from damhwa.storage import ascii_path, built_once, cache_folder, digest, file_digest
+from damhwa.runtime.downloads import vosk_folder
+from damhwa.runtime.errors import ModelError
+from damhwa.runtime.storage import ascii_path, built_once, cache_folder, digest, file_digest
 
 log = logging.getLogger(__name__)
 

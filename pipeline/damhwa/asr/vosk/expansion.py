@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from damhwa.asr.ngram import find
 from damhwa.asr.vosk.fst import Fst, links, ranges
 from damhwa.asr.vosk.phones import ALONE, BEGIN, END, PHONE_COUNT, SILENCE, every_position, phone_id, pronunciations
 from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.korean.hangul import ONSETS, VOWELS
-from damhwa.ngram import find
 
 _PAUSE_COST = 1.0
 

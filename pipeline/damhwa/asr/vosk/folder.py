@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from damhwa.asr.vosk.class_lm import Language
 from damhwa.asr.vosk.expansion import to_phones, to_transitions
 from damhwa.asr.vosk.grammar import Grammar
-from damhwa.asr.vosk.language import Language
 from damhwa.asr.vosk.stock_files import Transitions
-from damhwa.storage import link_or_copy
+from damhwa.runtime.storage import link_or_copy
 
 _DECODING = {
     "max-active": 1000,  # a wider search is slower, and finds no better first choice

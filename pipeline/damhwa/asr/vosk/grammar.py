@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from damhwa.asr.ngram import BEGIN, BITS, NGrams, find, suffix
+from damhwa.asr.vosk.class_lm import ANY, Language
 from damhwa.asr.vosk.fst import Fst, links
-from damhwa.asr.vosk.language import ANY, Language
 from damhwa.asr.vosk.phones import JOINED
 from damhwa.asr.vosk.tokens import sayable_words
-from damhwa.ngram import BEGIN, BITS, NGrams, find, suffix
 
 # The acoustic model is weak, so the language model counts for more than Kaldi's usual 1.
 _LANGUAGE_WEIGHT, _TOKEN_COST = 1.6, 0.5

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from damhwa.asr.vosk.fst import ARC, MAGIC, STATE
 from damhwa.asr.vosk.phones import PHONE_COUNT, SILENCE
-from damhwa.errors import ModelError
+from damhwa.runtime.errors import ModelError
 
 
 def _not_stock(path: Path) -> ModelError:

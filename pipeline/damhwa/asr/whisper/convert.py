@@ -17,9 +17,9 @@ from damhwa.asr.whisper.silence import plan_stand_ins
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
 from damhwa.audio.speech import audible_part, levelled
-from damhwa.resources import SAMPLES
-from damhwa.storage import write_json
-from damhwa.workers import cores
+from damhwa.runtime.resources import SAMPLES
+from damhwa.runtime.storage import write_json
+from damhwa.runtime.workers import cores
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from damhwa.asr.whisper import DECODER, TOKENIZER, VOCABULARY
 from damhwa.asr.whisper.encoder import Sound
-from damhwa.numerics import log_softmax, onnx_session
+from damhwa.runtime.numerics import log_softmax, onnx_session
 
 KOREAN = "ko"
 _BEAM = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from damhwa.audio import RATE, Samples
-from damhwa.numerics import onnx_session
+from damhwa.runtime.numerics import onnx_session
 
 ROWS_A_SECOND, WINDOW_ROWS = 50, 1500
 PLAN_STEP = 50

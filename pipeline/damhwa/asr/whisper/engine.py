@@ -14,7 +14,7 @@ from damhwa.asr.whisper.encoder import Encoder
 from damhwa.asr.whisper.folder import whisper_folder
 from damhwa.asr.whisper.speech import EncodedSpeech
 from damhwa.audio import Samples
-from damhwa.dialogue import Hypothesis
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.digits import write_digits
 from damhwa.korean.text import letters
 

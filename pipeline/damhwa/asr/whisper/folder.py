@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from damhwa.downloads import REVISIONS, WHISPER_SMALL, WHISPER_TURBO, hub_file
-from damhwa.errors import ModelError
-from damhwa.storage import built_once, cache_folder, digest
+from damhwa.runtime.downloads import REVISIONS, WHISPER_SMALL, WHISPER_TURBO, hub_file
+from damhwa.runtime.errors import ModelError
+from damhwa.runtime.storage import built_once, cache_folder, digest
 
 _SHORT_NAMES = {"turbo": WHISPER_TURBO, "small": WHISPER_SMALL}
 _LAYOUT = 3

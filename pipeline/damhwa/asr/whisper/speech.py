@@ -11,7 +11,7 @@ from damhwa.asr.whisper.decoder import KOREAN, Branch, Decoder
 from damhwa.asr.whisper.encoder import Sound
 from damhwa.audio import RATE, Samples
 from damhwa.audio.speech import is_distinct
-from damhwa.dialogue import Hypothesis
+from damhwa.core.turns import Hypothesis
 from damhwa.korean.text import has_hangul, syllables
 
 _ENGLISH = "en"

@@ -21,18 +21,18 @@ from fastapi import FastAPI, HTTPException, Query, Request, Response, WebSocket,
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from damhwa.assistant.calendar_file import CalendarFile
+from damhwa.assistant.calendar.file import CalendarFile
 from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant, Exchange
 from damhwa.assistant.speaker import Speaker
 from damhwa.assistant.web.guard import LocalOnly
-from damhwa.conversation import one_turn
-from damhwa.corpus.rows import to_row
-from damhwa.errors import DamhwaError, InputError
-from damhwa.pipeline import Pipeline
-from damhwa.resources import SAMPLES
+from damhwa.formats.rows import to_row
+from damhwa.inference.conversation import one_turn
+from damhwa.inference.pipeline import Pipeline
+from damhwa.runtime.errors import DamhwaError, InputError
+from damhwa.runtime.resources import SAMPLES
+from damhwa.runtime.workers import cores
 from damhwa.tts.clips import encode_clip
-from damhwa.workers import cores
 
 log = logging.getLogger(__name__)
 

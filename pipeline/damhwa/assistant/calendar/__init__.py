@@ -1,0 +1,1 @@
+"""The calendar: its file, its occurrences, and edits to them."""

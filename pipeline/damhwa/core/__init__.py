@@ -1,0 +1,1 @@
+"""What every part passes around: turns, their meanings, and the dialogue's state."""

@@ -1,0 +1,131 @@
+"""Turns, hypotheses and their meanings."""
+
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from damhwa.korean.text import letters
+
+Speaker = Literal["user", "system"]
+Status = Literal["ok", "unsure", "no-speech", "error"]
+
+NO_CONCEPT = "none"
+
+
+@dataclass(frozen=True)
+class Entity:
+    type: str
+    text: str
+    start: int | None = None
+    end: int | None = None
+    value: str | None = None
+    alternatives: tuple[str, ...] = ()
+    date: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.type, letters(self.text)
+
+
+@dataclass(frozen=True)
+class SemanticForm:
+    speech_act: str
+    concept: str
+    entities: tuple[Entity, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, str, frozenset[tuple[str, str]]]:
+        """Two forms match when their keys are equal: spacing, order and the writing of numbers do not count."""
+        return self.speech_act, self.concept, frozenset(entity.key for entity in self.entities)
+
+    @property
+    def entity_types(self) -> frozenset[str]:
+        return frozenset(entity.type for entity in self.entities)
+
+
+def task_of(concept: str) -> str:
+    """`timetable-add` of `timetable-add-date`."""
+    return "-".join(concept.split("-")[:2])
+
+
+def field_of(concept: str) -> str:
+    """`date` of `timetable-add-date`; empty where the concept names no field."""
+    return "-".join(concept.split("-")[2:])
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    score: float | None = None
+    """A log score: higher is better, within one engine's list."""
+    engine: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One row of a turn file. A result is a turn too."""
+
+    id: str = ""
+    dialogue: str | None = None
+    speaker: Speaker = "user"
+    text: str | None = None
+    spoken: str | None = None
+    audio: Path | None = None
+    start: float | None = None
+    end: float | None = None
+    split: str | None = None
+    voice: str | None = None
+    now: datetime | None = None
+    prompt: str | None = None
+    speech_act: str | None = None
+    concept: str | None = None
+    entities: tuple[Entity, ...] | None = None
+    status: Status | None = None
+    message: str | None = None
+    confidence: float | None = None
+    engine: str | None = None
+    reasons: Mapping[str, float] | None = None
+    hypotheses: tuple[Hypothesis, ...] | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Fields that the format does not define."""
+    origin: int = field(default=0, compare=False, repr=False)
+    """Tells the rows of different files apart. It is never written."""
+
+    @property
+    def form(self) -> SemanticForm | None:
+        if self.speech_act is None or self.concept is None:
+            return None
+        return SemanticForm(self.speech_act, self.concept, self.entities or ())
+
+    @property
+    def source(self) -> int:
+        """Equal for turns from one phrasing; where that is not known, for turns with the same words."""
+        return zlib.crc32(str(self.extra.get("phrasing") or letters(self.text or "")).encode())
+
+    def is_marked(self, name: str) -> bool:
+        """Whether an extra field is true, in JSON or as a spreadsheet's text."""
+        return str(self.extra.get(name)).lower() == "true"
+
+    def meaning(self, form: SemanticForm) -> "Turn":
+        return replace(self, speech_act=form.speech_act, concept=form.concept, entities=form.entities)
+
+    def blank(self) -> "Turn":
+        """The turn without its words, its tags or an earlier result: all that recognition may know of it."""
+        answers = ("text", "spoken", "speech_act", "concept", "entities", "status", "message", "confidence")
+        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses"))
+        return replace(self, **cleared)
+
+
+def dialogues(turns: Iterable[Turn]) -> list[Sequence[int]]:
+    """The positions of each dialogue's turns. A turn that names no dialogue stands alone."""
+    groups: dict[object, array[int]] = defaultdict(lambda: array("I"))
+    for index, turn in enumerate(turns):
+        groups[index if turn.dialogue is None else (turn.origin, turn.dialogue)].append(index)
+    return list(groups.values())

@@ -1,0 +1,1 @@
+"""Files in and out: turn files, subtitles, contacts, and other toolkits' corpora."""

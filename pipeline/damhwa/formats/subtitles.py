@@ -1,0 +1,32 @@
+"""Results as SRT and WebVTT cues."""
+
+import html
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from damhwa.core.turns import Turn
+
+
+def _clock(seconds: float, decimal_mark: str) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds // 1000:02}{decimal_mark}{milliseconds % 1000:03}"
+
+
+def _cues(turns: Iterable[Turn], decimal_mark: str) -> Iterator[tuple[str, str]]:
+    for turn in turns:
+        if turn.text and turn.end is not None:
+            times = f"{_clock(turn.start or 0, decimal_mark)} --> {_clock(turn.end, decimal_mark)}"
+            yield times, " ".join(turn.text.split())
+
+
+def write_srt(file: TextIO, turns: Iterable[Turn]) -> None:
+    # SRT has no escapes, and players act on tags in angle brackets and braces.
+    harmless = str.maketrans("<>{}", "〈〉()")
+    for number, (times, text) in enumerate(_cues(turns, ","), 1):
+        file.write(f"{number}\n{times}\n{text.translate(harmless)}\n\n")
+
+
+def write_vtt(file: TextIO, turns: Iterable[Turn]) -> None:
+    file.write("WEBVTT\n\n")
+    for times, text in _cues(turns, "."):
+        file.write(f"{times}\n{html.escape(text, quote=False)}\n\n")

@@ -1,0 +1,1 @@
+"""A model at work: its folder, the cascade of engines, conversations and batches."""

@@ -1,0 +1,111 @@
+"""The recognizers behind `--engine`, each loaded when it is first needed."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from damhwa.asr import Biasing, Recognizer
+from damhwa.asr.registry import AUTO, CASCADE, ENGINES, Setup
+from damhwa.audio import RATE, Samples
+from damhwa.audio.speech import is_distinct, is_narrowband, levelled, speech_in
+from damhwa.core.turns import Hypothesis
+from damhwa.inference.model import LANGUAGE_FILE, Model
+from damhwa.runtime.errors import ModelError
+from damhwa.slu.names import Names
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Clip:
+    """One turn's sound. It remembers its lists, so that several rerankers cost one decoding."""
+
+    samples: Samples
+    is_trimmed: bool = False
+    shortfall: str | None = None
+    """What is missing, if its file was cut short here."""
+    lists: dict[tuple[str, Biasing], list[Hypothesis]] = field(default_factory=dict)
+
+    @cached_property
+    def speech(self) -> Samples | None:
+        found = self.samples if self.is_trimmed else speech_in(self.samples)
+        return None if found is None else levelled(found)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / RATE
+
+    @cached_property
+    def is_narrowband(self) -> bool:
+        return self.speech is not None and is_narrowband(self.speech)
+
+    @cached_property
+    def is_distinct(self) -> bool:
+        return self.speech is not None and is_distinct(self.speech)
+
+
+def _do_without(name: str, error: ModelError, missing: dict[str, str]) -> None:
+    if name not in missing:
+        missing[name] = str(error)
+        log.warning("Going on without %s: %s", name.capitalize(), error)
+    if set(CASCADE) <= missing.keys():
+        raise ModelError(f"neither {' nor '.join(map(str.capitalize, CASCADE))} can be loaded; run `damhwa doctor`")
+
+
+def fetch_models(engine: str, whisper: str) -> dict[str, str]:
+    """Have the engine's models at hand. Returns why `auto` must do without one, if it must."""
+    missing: dict[str, str] = {}
+    for name in CASCADE if engine == AUTO else [engine]:
+        try:
+            ENGINES[name].fetch(whisper)
+        except ModelError as error:
+            if engine != AUTO:
+                raise
+            _do_without(name, error, missing)
+    return missing
+
+
+class Engines:
+    def __init__(self, model: Model, names: Names, threads: int, whisper: str) -> None:
+        self.threads = threads
+        self._setup = Setup(
+            language_file=model.folder / LANGUAGE_FILE,
+            states=model.settings.states,
+            names=names.words,
+            domain_prompt=model.settings.whisper_prompt,
+            is_own_subject=model.describer.is_own_subject,
+            whisper=whisper,
+            threads=threads,
+        )
+        self._loading = threading.Lock()
+        self._loaded: dict[str, Recognizer] = {}
+        self.missing: dict[str, str] = {}
+        """Why each engine that could not be loaded could not."""
+
+    def get(self, name: str) -> Recognizer:
+        if name in self.missing:
+            raise ModelError(self.missing[name])
+        with self._loading:
+            if name not in self._loaded:
+                self._loaded[name] = ENGINES[name].load(self._setup)
+            return self._loaded[name]
+
+    def has(self, name: str) -> bool:
+        """For `auto`: an engine that cannot be had is reported once, and the other does its work."""
+        try:
+            self.get(name)
+        except ModelError as error:
+            _do_without(name, error, self.missing)
+        return name not in self.missing
+
+    def unload(self, name: str) -> None:
+        self._loaded.pop(name, None)
+
+    def recognize(self, name: str, clip: Clip, biasing: Biasing) -> list[Hypothesis]:
+        if clip.speech is None:
+            return []
+        biasing = ENGINES[name].own_part(biasing)
+        if (key := (name, biasing)) not in clip.lists:
+            clip.lists[key] = self.get(name).recognize(clip.speech, biasing)
+        return clip.lists[key]

@@ -1,0 +1,150 @@
+"""A trained model: a folder of plain data. Loading one runs no code."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from damhwa.asr import GENERAL
+from damhwa.asr.ngram import NGrams
+from damhwa.asr.vosk.class_lm import Language
+from damhwa.core.context import Context
+from damhwa.rerank.choice import PoolWeights
+from damhwa.rerank.features import Describer
+from damhwa.rerank.paper import Weights
+from damhwa.runtime.downloads import WHISPER_SMALL
+from damhwa.runtime.errors import ModelError, UsageError
+from damhwa.runtime.resources import DEFAULT_MODEL
+from damhwa.runtime.storage import file_digest, replacing, write_json
+from damhwa.slu.entities import Dictionary, EntityRecognizer
+from damhwa.slu.linear import Classifiers
+from damhwa.slu.priors import Priors
+from damhwa.slu.understander import Understander
+
+FORMAT = 1
+_INDEX, _UNDERSTANDING, LANGUAGE_FILE = "model.json", "understanding.npz", "language.npz"
+
+
+def dialogue_state(context: Context, kinds: Mapping[str, str]) -> str:
+    """Which of Vosk's graphs suits the next turn. Each one costs memory, so all questions for a value share one."""
+    return "answer" if context.asked_field in kinds or context.expects_yes_or_no else GENERAL
+
+
+@dataclass(frozen=True)
+class Settings:
+    domain: str
+    kinds: dict[str, str]
+    """Each entity type's kind: date, time, name or value."""
+    states: list[str]
+    whisper_prompt: str
+    model4: Weights
+    pools: dict[str, PoolWeights]
+    knows_test_split: bool = False
+    whisper: str = WHISPER_SMALL
+    """Whose lists trained it. A model that does not say is from before there was a choice."""
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    settings: Settings
+    describer: Describer
+
+    @classmethod
+    def load(cls, folder: str | Path | None = None) -> "Model":
+        folder = _model_folder(folder)
+        settings = read_settings(folder)
+        with _reading(folder), np.load(folder / _UNDERSTANDING) as arrays:
+            return cls(folder, settings, _describer(arrays, settings.kinds))
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        raise ModelError(f"{folder} is not a Damhwa model, or is damaged: {error}") from error
+
+
+def _model_folder(named: str | Path | None) -> Path:
+    """A model's own folder, or a run's."""
+    folder = Path(named or DEFAULT_MODEL).absolute()
+    for candidate in (folder, folder / "model"):
+        if (candidate / _INDEX).is_file():
+            return candidate
+    raise ModelError(f"{folder} is not a Damhwa model: it has no {_INDEX}")
+
+
+def model_digest(folder: str | Path | None) -> str:
+    return file_digest(_model_folder(folder) / _INDEX)
+
+
+def read_settings(named: str | Path | None) -> Settings:
+    with _reading(folder := _model_folder(named)):
+        index = json.loads((folder / _INDEX).read_bytes())
+        if index["format"] != FORMAT:
+            raise ModelError(f"{folder} has model format {index['format']}; this release reads format {FORMAT}")
+        for name in (_UNDERSTANDING, LANGUAGE_FILE):
+            if file_digest(folder / name) != index["files"][name]:
+                raise ValueError(f"{name} is not the file that was trained")
+        pools = {kind: PoolWeights(**weights) for kind, weights in index["settings"]["pools"].items()}
+        return Settings(**index["settings"] | {"pools": pools})
+
+
+def _describer(arrays: Mapping[str, np.ndarray], kinds: Mapping[str, str]) -> Describer:
+    tables = json.loads(arrays["tables"].item())
+    classifiers = {
+        speaker: Classifiers.from_arrays(
+            {key.removeprefix(speaker + "."): arrays[key] for key in arrays if key.startswith(speaker + ".")}
+        )
+        for speaker in tables["speakers"]
+    }
+    entities = EntityRecognizer(Dictionary(tables["values"]), arrays["crf"].tobytes())
+    return Describer(
+        Understander(classifiers, entities, Priors(tables["priors"])), NGrams.from_arrays(arrays, "wording"), kinds
+    )
+
+
+def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    with replacing(path) as draft:
+        np.savez_compressed(draft, **arrays)
+
+
+def save_language(path: Path, language: Language) -> None:
+    _save_arrays(path, language.arrays())
+
+
+def check_model_folder(folder: Path) -> None:
+    if folder.is_file() or any(
+        not path.name.startswith(".") and path.name not in (_INDEX, _UNDERSTANDING, LANGUAGE_FILE)
+        for path in folder.glob("*")
+    ):
+        raise UsageError(f"{folder} holds other files than a model's; name a new folder")
+
+
+def describer_arrays(describer: Describer) -> dict[str, np.ndarray]:
+    understander = describer.understander
+    tables = {
+        "speakers": list(understander.classifiers),
+        "values": understander.entities.dictionary.values,
+        "priors": understander.priors.counts,
+    }
+    arrays = describer.wording.arrays("wording") | {
+        "tables": np.array(json.dumps(tables, ensure_ascii=False).encode()),
+        "crf": np.frombuffer(understander.entities.crf, np.uint8),
+    }
+    for speaker, classifiers in understander.classifiers.items():
+        arrays |= {f"{speaker}.{key}": array for key, array in classifiers.arrays().items()}
+    return arrays
+
+
+def save_model(folder: Path, settings: Settings, understanding: Mapping[str, np.ndarray], language: Language) -> None:
+    _save_arrays(folder / _UNDERSTANDING, understanding)
+    save_language(folder / LANGUAGE_FILE, language)
+    files = {name: file_digest(folder / name) for name in (_UNDERSTANDING, LANGUAGE_FILE)}
+    write_json(folder / _INDEX, {"format": FORMAT, "files": files, "settings": asdict(settings)})

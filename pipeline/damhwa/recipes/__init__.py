@@ -1,0 +1,1 @@
+"""Whole jobs: training, evaluation, and the experiment that runs both."""

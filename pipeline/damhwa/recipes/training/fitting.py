@@ -1,0 +1,216 @@
+"""Training: the SLU and language models from text, and the rerankers from decoded lists."""
+
+import logging
+import random
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from damhwa.asr import PROMPTED
+from damhwa.asr.registry import VOSK, WHISPER
+from damhwa.asr.whisper.folder import public_name, whisper_name
+from damhwa.audio.degrade import Acoustics
+from damhwa.core.context import Context, in_context
+from damhwa.core.turns import Hypothesis, Turn, dialogues
+from damhwa.corpus.domain import Domain
+from damhwa.inference.model import Settings, check_model_folder, describer_arrays, read_settings, save_model
+from damhwa.korean.text import letters
+from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
+from damhwa.recipes.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
+from damhwa.rerank import paper
+from damhwa.rerank.candidates import (
+    OTHER,
+    POOL_KINDS,
+    Lists,
+    all_candidates,
+    is_foreign,
+    lists_by_family,
+    own_texts,
+    suggestion,
+)
+from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
+from damhwa.rerank.features import Describer
+from damhwa.runtime.downloads import WHISPER_SMALL, vosk_folder
+from damhwa.runtime.errors import InputError
+from damhwa.runtime.packed import Packed
+from damhwa.runtime.resources import DEFAULT_MODEL
+from damhwa.runtime.workers import Workers
+from damhwa.slu.names import Names
+from damhwa.slu.samples import Example
+
+log = logging.getLogger(__name__)
+
+_MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 20_000  # the rankers have few weights, and gain nothing from more
+_TEXT_FOR_PROMPTS = 5000
+_FEWEST_POOLS = 200
+# So that the ranker learns how far context and personal words can be trusted.
+_WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
+
+
+def _pools_of(turn: Turn, dice: random.Random) -> Iterator[Lists]:
+    """The turn's lists as each engine setting would have them, and as another recognizer's."""
+    lists = lists_by_family([each for each in turn.hypotheses or () if not is_foreign(each)])
+    yield lists
+    if len(lists) > 1:
+        for name, heard in lists.items():  # alone, an engine has no other's texts to score
+            yield {name: [each for each in heard if suggestion(each) in (None, PROMPTED)]}
+        has_scores, heard = dice.random() < 0.6, own_texts(lists[dice.choice(sorted(lists))])
+        yield {OTHER: [Hypothesis(each.text, each.score if has_scores else None) for each in heard]}
+
+
+def _outcomes(describer: Describer, examples: list[Example]) -> Iterator[Outcome]:
+    dice = random.Random(0)
+    known = describer.understander.entities.dictionary.types
+    new = sorted(
+        {
+            (e.type, e.text)
+            for turn, _ in examples
+            for e in turn.entities or ()
+            if describer.kinds.get(e.type) == "name" and e.key[1] not in known
+        }
+    )
+    listed = defaultdict(list)
+    for kind, text in dice.sample(new, min(_NAMES_LISTED, len(new) * 4 // 5)):
+        listed[kind].append(text)
+    some_names, no_names = Names(listed), Names()
+    for turn, own_context in examples:
+        context = dice.choice(examples)[1] if dice.random() < _WRONG_CONTEXT_SHARE else own_context
+        names = some_names if dice.random() < _NAMES_SHARE else no_names
+        said, form = letters(turn.spoken or turn.text or ""), turn.form
+        for lists in _pools_of(turn, dice):
+            if form and (candidates := all_candidates(lists, context.earlier_attempts, names)):
+                pool = describer.describe(lists, candidates, context, names)
+                errors = np.array([Levenshtein.distance(said, candidate.letters) for candidate in candidates])
+                yield Outcome(pool, errors, np.array([reading.form.key == form.key for reading in pool.readings]))
+
+
+@dataclass(frozen=True)
+class Training:
+    domain: Domain
+    corpus: Sequence[Turn]
+    text_pairs: int = TEXT_PAIRS
+    seed: int = 0
+    everything: bool = False
+    whisper: str | None = None
+
+    def _material(self, text_pairs: int) -> Material:
+        return Material.gather(self.domain, self.corpus, text_pairs, self.seed, everything=self.everything)
+
+    @without_collection()
+    def _part(self, fold: int | None) -> Any:
+        """A fold's outcomes; or under None, all that is learned from the whole text."""
+        if fold is not None:
+            return self._fold(fold)
+        material = self._material(self.text_pairs)
+        return describer_arrays(material.describer()), material.language()
+
+    def _fold(self, fold: int) -> list[Outcome]:
+        examples = [
+            (turn, context)
+            for turn, context in in_context(self.corpus)
+            if turn.hypotheses
+            and turn.form
+            and turn.split != "test"
+            and fold_of(turn) == fold
+            and not turn.is_marked("unintelligible")
+        ]
+        if not examples:
+            return []
+        examples.sort(key=lambda example: -len(lists_by_family(example[0].hypotheses or ())))
+        material = self._material(min(self.text_pairs, _MOST_TEXT_A_FOLD))
+        return list(_outcomes(material.for_fold(fold, self.corpus).describer(), examples[:_MOST_TURNS_A_FOLD]))
+
+    def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
+        """With lists for the recordings that have none."""
+
+        def is_waiting(turn: Turn) -> bool:
+            return bool(turn.audio) and turn.speaker == "user" and turn.hypotheses is None and turn.split != "test"
+
+        if not any(map(is_waiting, self.corpus)):
+            return self
+        waiting = Packed(turn if is_waiting(turn) else replace(turn, audio=None) for turn in self.corpus)
+        with tempfile.TemporaryDirectory() as scratch:
+            decoding = Decoding(
+                self.domain, Path(scratch), Acoustics(), self.text_pairs, whisper_turns, self.seed, self.whisper
+            )
+            return replace(self, corpus=Packed(decoding.run(waiting, workers)))
+
+    def _with_tagged_prompts(self) -> "Training":
+        """Context is learned from tags, so a prompt or a system row without them is analysed by the domain's SLU."""
+        if not any(turn.prompt or (turn.speaker == "system" and turn.text and not turn.form) for turn in self.corpus):
+            return self
+        material = Material.gather(self.domain, [], _TEXT_FOR_PROMPTS, self.seed)
+        understander, turns = material.describer().understander, []
+        for number, positions in enumerate(dialogues(self.corpus)):
+            context = Context()
+            for row in (self.corpus[position] for position in positions):
+                asked = [Turn(speaker="system", text=row.prompt, split=row.split)] if row.prompt else []
+                for turn in (*asked, replace(row, prompt=None)):
+                    if turn.speaker == "system" and turn.text and not turn.form:
+                        marks = {**turn.extra, "repeat": understander.asks_to_repeat(turn.text)}
+                        turn = replace(turn, extra=marks).meaning(understander.read(turn.text, context, "system").form)
+                    context = context.after(turn, asks_to_repeat=turn.is_marked("repeat"))
+                    turns.append(replace(turn, dialogue=str(number)))
+        return replace(self, corpus=turns)
+
+    def _whisper_of_lists(self) -> str:
+        """A corpus that does not say is from before there was a choice."""
+        names = Counter(
+            str(turn.extra.get("whisper", WHISPER_SMALL))
+            for turn in self.corpus
+            if any(hypothesis.engine == WHISPER for hypothesis in turn.hypotheses or ())
+        )
+        return names.most_common(1)[0][0] if names else public_name(whisper_name(self.whisper))
+
+    def _check_tags(self) -> None:
+        tags = self.domain.tags
+        for turn in self.corpus:
+            used = [
+                (turn.speech_act, tags.speech_acts),
+                (turn.concept, tags.concepts),
+                *((e.type, tags.entities) for e in turn.entities or ()),
+            ]
+            if unknown := [tag for tag, known in used if tag is not None and tag not in known]:
+                raise InputError(f"row {turn.id}: the {tags.name} domain has no tag {unknown[0]!r}; see --domain")
+
+    def run(self, folder: Path, workers: Workers, whisper_turns: int = WHISPER_TURNS) -> None:
+        check_model_folder(folder)
+        self._check_tags()
+        vosk_folder()
+        decoded = self._with_tagged_prompts()._decoded(workers, whisper_turns)
+        parts = dict(workers.map(decoded._part, [None, *range(FOLDS)]))
+        arrays, language = parts[None]
+        outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
+        pools = {}
+        for kind in POOL_KINDS:
+            own = [outcome for outcome in outcomes if outcome.pool.kind == kind]
+            if len(own) < _FEWEST_POOLS:
+                # The features mean the same in every domain.
+                log.info("Only %d decoded %s lists; keeping the built-in ranker for those", len(own), kind)
+            pools[kind] = (
+                PoolWeights.fit(own) if len(own) >= _FEWEST_POOLS else read_settings(DEFAULT_MODEL).pools[kind]
+            )
+        lists = [
+            (o.pool.paper_terms[is_heard(o.pool)], o.form_is_right[is_heard(o.pool)])
+            for o in outcomes
+            if o.pool.kind == VOSK
+        ]
+        model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS["model3"]
+        tags = self.domain.tags
+        settings = Settings(
+            tags.name,
+            dict(tags.entities),
+            list(language.sentences),
+            tags.whisper_prompt,
+            model4,
+            pools,
+            self.everything,
+            decoded._whisper_of_lists(),
+        )
+        save_model(folder, settings, arrays, language)

@@ -1,0 +1,121 @@
+"""The text that a model learns from, and what must be kept out of it."""
+
+import gc
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from damhwa.asr import GENERAL
+from damhwa.asr.ngram import NGrams
+from damhwa.asr.vosk.class_lm import Language
+from damhwa.asr.vosk.stock_files import common_words
+from damhwa.core.context import in_context
+from damhwa.core.turns import Turn
+from damhwa.corpus.domain import Domain
+from damhwa.corpus.generation import Generator
+from damhwa.inference.model import dialogue_state
+from damhwa.korean.text import letters
+from damhwa.rerank.features import Describer
+from damhwa.runtime.downloads import vosk_folder
+from damhwa.runtime.errors import InputError
+from damhwa.slu.samples import Example
+from damhwa.slu.understander import Understander
+
+TEXT_PAIRS = 60_000
+"""How much unspoken dialogue is generated beside a corpus: text is cheap, and breadth of wording decides accuracy."""
+FOLDS = 2
+_RARE = 0.003  # of an entity type's mentions
+_WORDING_ORDER = 4
+
+
+def fold_of(turn: Turn) -> int:
+    """A fold's lists come from a graph, and are read by an SLU, that learned from the other folds alone."""
+    return turn.source // 64 % FOLDS  # the lower bits already choose the classifiers' trial set
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """The garbage collector would walk the material's million small, long-lived objects again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@dataclass(frozen=True)
+class Material:
+    examples: list[Example]
+    kinds: Mapping[str, str]
+
+    @classmethod
+    def gather(
+        cls, domain: Domain, corpus: Sequence[Turn], text_pairs: int, seed: int, *, everything: bool = False
+    ) -> "Material":
+        """The corpus's training turns and more from the domain. `everything` holds nothing back for a test."""
+        text = Generator(domain, "all" if everything else "train", f"text {seed}").turns(text_pairs)
+        examples = [
+            (turn, context)
+            for turns in (list(corpus), list(text))
+            for turn, context in in_context(turns)
+            if turn.text and turn.form and (everything or turn.split != "test")
+        ]
+        if not any(turn.speaker == "user" for turn, _ in examples):
+            raise InputError("there are no tagged user turns to learn from")
+        material = cls(examples, domain.tags.entities)
+        return material if everything else material.without([turn for turn in corpus if turn.split == "test"])
+
+    def without(self, turns: Iterable[Turn]) -> "Material":
+        """Without these user turns' phrasings, and without any sentence that has the same words as one of them."""
+        held = [turn for turn in turns if turn.speaker == "user"]
+        sources, sentences = {turn.source for turn in held}, {letters(turn.text or "") for turn in held}
+        kept = [
+            (turn, context)
+            for turn, context in self.examples
+            if turn.speaker == "system" or not (turn.source in sources or letters(turn.text or "") in sentences)
+        ]
+        return Material(kept, self.kinds)
+
+    def for_fold(self, fold: int, corpus: Sequence[Turn]) -> "Material":
+        """What a model may know when it hears this fold. Some rare names go too, as real users bring new ones."""
+        names = Counter(
+            e.key for turn, _ in self.examples for e in turn.entities or () if self.kinds.get(e.type) == "name"
+        )
+        totals = Counter(kind for kind, _ in names.elements())
+        hidden = {
+            key
+            for key, count in names.items()
+            if count < _RARE * totals[key[0]] and zlib.crc32(key[1].encode()) % FOLDS == fold
+        }
+        rest = self.without(turn for turn in corpus if fold_of(turn) == fold)
+        kept = [
+            (turn, context)
+            for turn, context in rest.examples
+            if (turn.speaker == "system" or fold_of(turn) != fold)
+            and not any(e.key in hidden for e in turn.entities or ())
+        ]
+        if not any(turn.speaker == "user" for turn, _ in kept):
+            raise InputError("there are too few different phrasings to hold some out for training the rerankers")
+        return Material(kept, self.kinds)
+
+    @property
+    def user_examples(self) -> list[Example]:
+        return [example for example in self.examples if example[0].speaker == "user"]
+
+    @property
+    def _name_types(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind == "name"]
+
+    def language(self, *, steered: bool = True) -> Language:
+        examples = self.user_examples
+        states = [dialogue_state(context, self.kinds) if steered else GENERAL for _, context in examples]
+        return Language.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
+
+    def describer(self) -> Describer:
+        turns = [turn for turn, _ in self.user_examples]
+        wording = NGrams.fit(
+            [letters(turn.text or "") for turn in turns], _WORDING_ORDER, [turn.source for turn in turns], damping=0.4
+        )
+        return Describer(Understander.fit(self.examples, self._name_types), wording, self.kinds)

@@ -1,0 +1,1 @@
+"""What any program needs of its machine: the cache, downloads, workers, a journal, progress, and errors."""
