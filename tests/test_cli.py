@@ -7,8 +7,6 @@ import pytest
 
 from conftest import DAMHWA, damhwa, json_rows, wait_for, write_rows
 from damhwa import read_turns
-from damhwa.cli.options import RerankerName
-from damhwa.rerank.choice import RERANKERS
 
 ANSWER = "다음 주 목요일로 해 줘."
 
@@ -16,7 +14,6 @@ ANSWER = "다음 주 목요일로 해 줘."
 def test_the_command_line_loads_no_numerical_library_for_help():
     check = "import sys, damhwa.cli.app; print([name for name in ('numpy', 'pydantic', 'rich') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
-    assert tuple(RerankerName) == RERANKERS
 
 
 def test_one_clip_shows_transcript_form_and_hypotheses(clip):

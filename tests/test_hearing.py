@@ -20,7 +20,7 @@ from damhwa.asr.splices import Alignment
 from damhwa.audio import RATE
 from damhwa.audio.degrade import telephone
 from damhwa.audio.speech import segments
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 from damhwa.korean.text import letters
 from damhwa.runtime.resources import DEFAULT_MODEL
 

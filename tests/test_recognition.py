@@ -15,7 +15,7 @@ from damhwa import Pipeline
 from damhwa.asr import Biasing
 from damhwa.audio import RATE
 from damhwa.audio.degrade import coloured_noise, telephone
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 from damhwa.korean.text import letters
 from damhwa.runtime.errors import InputError, ModelError
 from damhwa.runtime.resources import DEFAULT_MODEL

@@ -20,8 +20,8 @@ from damhwa.recipes.evaluation.metrics import Metrics, measure
 from damhwa.recipes.evaluation.mistakes import confusions, marked
 from damhwa.recipes.evaluation.report import weight_tables, write_report
 from damhwa.recipes.evaluation.trials import FIRST, ORACLE, STOCK, Attempt, Trial
-from damhwa.rerank.choice import RERANKERS, PoolWeights
-from damhwa.rerank.ranker import DISCOURSE
+from damhwa.rerank.ranking import PoolWeights
+from damhwa.rerank.registry import DISCOURSE, RERANKERS
 
 RIGHT = Turn(
     id="a-1",

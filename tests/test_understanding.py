@@ -53,7 +53,7 @@ def test_a_value_that_is_taken_back_is_no_entity(pipeline):
 
 
 def test_the_tagger_finds_a_name_that_no_list_has(pipeline):
-    assert "민보겸" not in pipeline.model.describer.understander.entities.dictionary.types
+    assert not pipeline.model.parser.knows("민보겸")
     assert ("person", "민보겸", None) in tags(pipeline.understand("내일 민보겸 씨하고 회의 잡아 줘"))[2]
 
 
@@ -84,14 +84,12 @@ def test_the_papers_models_follow_equations_3_and_4(rerankers, name):
     pipeline, texts = rerankers(name), ["노래 틀어 줘", "모레로 해 줘", "고마워"]
     conversation = pipeline.conversation()
     conversation.system("언제로 바꿀까요?", question := SemanticForm("ask-ref", "timetable-modify-date"))
-    context, understander = conversation.context, pipeline.model.describer.understander
+    context, parser = conversation.context, pipeline.model.parser
     weights = {"model1": (1, 1, 0), "model2": (0, 0, 1), "model3": (1, 1, 1), "model4": pipeline.model.settings.model4}[
         name
     ]
     scores = {
-        text: np.dot(
-            weights, understander.priors.paper_terms(understander.read(text, context).form, Context(previous=question))
-        )
+        text: np.dot(weights, parser.priors.paper_terms(parser.parse(text, context).form, Context(previous=question)))
         for text in texts
     }
     result = conversation.rerank(texts)

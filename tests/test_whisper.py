@@ -10,7 +10,7 @@ from damhwa.asr.whisper import ENCODER, STAND_INS
 from damhwa.asr.whisper.decoder import Decoder
 from damhwa.asr.whisper.encoder import Encoder
 from damhwa.asr.whisper.folder import whisper_folder, whisper_name
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 from damhwa.inference.model import read_settings
 from damhwa.korean.text import letters
 

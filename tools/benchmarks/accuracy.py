@@ -11,7 +11,7 @@ from damhwa import Pipeline, Turn, read_turns
 from damhwa.core.turns import task_of
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
-from damhwa.inference.batch import Batch, Recipe
+from damhwa.inference.batch import Batch, PipelineConfig
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice
@@ -36,7 +36,7 @@ def text(arguments, dialogues, scratch):
     for name, rows in (("system tags given", dialogues), ("no system tags", untagged(dialogues))):
         print(
             f"from text, {name}:",
-            rates(dialogues, Batch("understand", Recipe()).run(rows), ("ser", "act", "concept", "entity_f1")),
+            rates(dialogues, Batch("understand", PipelineConfig()).run(rows), ("ser", "act", "concept", "entity_f1")),
         )
     commands = [json.loads(line) for line in (arguments.data / "massive-ko.jsonl").read_text("utf-8").splitlines()]
     pipeline, right = Pipeline.load(), {"schedule commands": [], "other commands": []}
@@ -75,7 +75,7 @@ def noises(arguments, dialogues, scratch):
 def names(arguments, dialogues, scratch):
     """500 made-up names that the domain lacks; some are spoken in reserved phrasings by held-out speakers."""
     dice, voice = random.Random(0), KokoroVoice(threads=2)
-    known = "|".join(Pipeline.load().model.describer.understander.entities.dictionary.types)
+    known = "|".join(Pipeline.load().model.parser.entities.dictionary.types)
     parts = (
         "김이박최정강조윤장임한오서신권황안송",
         "가나다라도로미보서세소슬시아여예온유윤재주지채태하해혜효",

@@ -26,7 +26,7 @@ from damhwa.assistant.session import Assistant
 from damhwa.audio.reading import read
 from damhwa.audio.speech import speech_in
 from damhwa.core.turns import field_of
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice

@@ -11,7 +11,7 @@ import numpy as np
 from damhwa import read_turns
 from damhwa.audio.degrade import add_noise, telephone
 from damhwa.audio.reading import read
-from damhwa.inference.batch import Batch, Recipe
+from damhwa.inference.batch import Batch, PipelineConfig
 from damhwa.recipes.evaluation.errors import as_table, count_errors, rate
 from damhwa.tts.clips import write_clip
 
@@ -25,7 +25,7 @@ def blind(turns):
 
 
 def transcribe(turns, **settings):
-    return list(Batch("transcribe", Recipe(**settings)).run(blind(turns)))
+    return list(Batch("transcribe", PipelineConfig(**settings)).run(blind(turns)))
 
 
 def rates(references, results, names=("cer", "ser")):

@@ -7,7 +7,7 @@ import soxr
 from damhwa.assistant.session import Assistant, Exchange
 from damhwa.audio import RATE, Samples
 from damhwa.audio.speech import Segmenter
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 
 END_OF_TURN_SECONDS = 0.7
 """A shorter pause answers sooner, but cuts off people who stop to think."""

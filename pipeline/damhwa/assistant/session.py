@@ -14,9 +14,9 @@ from damhwa.assistant.calendar.file import CalendarFile, ConflictError
 from damhwa.assistant.talk import DroppedError, Reply, Task, says
 from damhwa.assistant.tasks import Tasks
 from damhwa.core.turns import NO_CONCEPT, Turn, field_of, task_of
-from damhwa.inference.cascade import Listener
+from damhwa.inference.clips import Clip
 from damhwa.inference.conversation import Conversation
-from damhwa.inference.engines import Clip
+from damhwa.inference.pipeline import Pipeline
 from damhwa.runtime.errors import InputError, UsageError
 
 log = logging.getLogger(__name__)
@@ -44,12 +44,12 @@ class Exchange:
 
 class Assistant:
     def __init__(
-        self, listener: Listener, calendar: CalendarFile, clock: Callable[[], datetime] = datetime.now
+        self, pipeline: Pipeline, calendar: CalendarFile, clock: Callable[[], datetime] = datetime.now
     ) -> None:
-        if listener.model.settings.domain != "schedule":
+        if pipeline.model.settings.domain != "schedule":
             raise UsageError("the assistant needs a model of the schedule domain")
-        self._listener, self._clock = listener, clock
-        self._conversation, self.tasks = Conversation(listener), Tasks(calendar, local_zone(), clock)
+        self._pipeline, self._clock = pipeline, clock
+        self._conversation, self.tasks = pipeline.conversation(), Tasks(calendar, local_zone(), clock)
         self._named_for: Agenda | None = None
         self._task: Task[Reply] | None = None
         self._question: Reply | None = None
@@ -60,8 +60,9 @@ class Assistant:
         """With the time as it is now, and the calendar's words as personal words."""
         try:
             if (agenda := self.tasks.agenda) is not self._named_for:
-                self._conversation.listener = replace(self._listener, names=self._listener.names | agenda.names)
-                self._named_for = agenda
+                renamed = replace(self._pipeline, names=self._pipeline.names | agenda.names).conversation()
+                renamed.context = self._conversation.context
+                self._conversation, self._named_for = renamed, agenda
         except (InputError, OSError):
             pass  # the task that needs the calendar will say so
         self._conversation.now = self._clock()
@@ -74,7 +75,7 @@ class Assistant:
         return self._exchange(self._listening().understand(text), is_spoken=False)
 
     def partial(self, clip: Clip) -> str:
-        return self._listener.glimpse(clip, self._conversation.context)
+        return self._conversation.partial_text(clip)
 
     def ringing(self) -> list[str]:
         """What to say for the alarms that have gone off since the last call."""

@@ -14,11 +14,11 @@ from pathlib import Path
 
 from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant, Exchange
-from damhwa.assistant.speaker import Speaker
+from damhwa.assistant.voice import ReplyVoice
 from damhwa.audio import Samples
 from damhwa.audio.microphone import DeviceError, chime, microphone, play
 from damhwa.formats.turn_files import json_line
-from damhwa.inference.engines import Clip
+from damhwa.inference.clips import Clip
 from damhwa.runtime.errors import InputError
 from damhwa.tts.clips import write_clip
 
@@ -83,7 +83,7 @@ def _typed_lines() -> "queue.Queue[str | None]":
 @dataclass
 class Terminal:
     assistant: Assistant
-    speaker: Speaker
+    voice: ReplyVoice
     recorder: Recorder | None = None
     _can_play: bool = True
 
@@ -101,7 +101,7 @@ class Terminal:
         """Returns whether anything was played."""
         rang = isinstance(event, Ring) and self._play(chime())
         text = event.text if isinstance(event, Ring) else event.reply and event.reply.text
-        return bool(text and self._can_play and self._play(self.speaker.speak(text))) or rang
+        return bool(text and self._can_play and self._play(self.voice.speak(text))) or rang
 
     def run(self, device: str | None, *, typed_only: bool) -> Iterator[str | Exchange | Ring]:
         """Partial texts, exchanges and alarms as they happen. Without a microphone it ends with standard input."""

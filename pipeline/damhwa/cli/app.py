@@ -4,7 +4,6 @@ import io
 import logging
 import os
 import sys
-import threading
 
 import typer
 
@@ -12,8 +11,6 @@ from damhwa.cli import corpus, doctor, domain, recognition, runs, talk
 from damhwa.cli import exchange as exchange  # adds its commands to corpus_app
 from damhwa.cli.options import printable
 from damhwa.runtime.errors import DamhwaError, UsageError
-
-_INTERRUPTED, _SECONDS_TO_END = 130, 5
 
 app = typer.Typer(
     help="Offline Korean speech understanding that uses the dialogue so far to correct recognition errors.",
@@ -60,10 +57,3 @@ def main() -> None:
     except (DamhwaError, OSError) as error:
         log.error("damhwa: %s", error)
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except SystemExit as ending:
-        if ending.code == _INTERRUPTED:
-            # Ctrl-C during an import can leave Python's import lock held, and a loading thread waiting for ever.
-            last_resort = threading.Timer(_SECONDS_TO_END, os._exit, [_INTERRUPTED])
-            last_resort.daemon = True
-            last_resort.start()
-        raise

@@ -94,7 +94,7 @@ def decode(
     output: options.CorpusOutput,
     domain: options.DomainFolder = None,
     text: options.TextPairs = None,
-    whisper: options.Whisper = None,
+    whisper: options.WhisperName = None,
     whisper_turns: options.WhisperTurns = None,
     condition: options.Conditions = None,
     noise: options.NoiseFolder = None,

@@ -43,7 +43,7 @@ def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
     }
 
 
-def doctor(whisper: options.Whisper = None, as_json: options.Json = False) -> None:
+def doctor(whisper: options.WhisperName = None, as_json: options.Json = False) -> None:
     """Show what is installed and what is missing."""
     findings = []
     for part, (look, advice) in _checks(whisper).items():

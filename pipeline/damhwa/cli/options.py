@@ -3,13 +3,13 @@
 import json
 import re
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
 from damhwa.asr.registry import AUTO, ENGINES
+from damhwa.rerank.registry import RERANKERS
 from damhwa.runtime.errors import UsageError
 
 if TYPE_CHECKING:
@@ -17,38 +17,24 @@ if TYPE_CHECKING:
     from damhwa.tts.choice import VoiceChoice
 
 
-def _known_engine(name: str) -> str:
-    if name not in (AUTO, *ENGINES):
-        raise BadParameter(f"{name!r} is not one of {', '.join((AUTO, *ENGINES))}")
-    return name
+def _one_of(names: tuple[str, ...], meaning: str) -> Any:
+    def checked(name: str) -> str:
+        if name not in names:
+            raise BadParameter(f"{name!r} is not one of {', '.join(names)}")
+        return name
+
+    return Option(metavar=f"[{'|'.join(names)}]", callback=checked, help=meaning)
 
 
-class RerankerName(StrEnum):
-    NONE = "none"
-    MODEL1 = "model1"
-    MODEL2 = "model2"
-    MODEL3 = "model3"
-    MODEL4 = "model4"
-    CONTEXT_FREE = "context-free"
-    DISCOURSE = "discourse"
-
-
-Engine = Annotated[
-    str,
-    Option(
-        metavar=f"[{'|'.join((AUTO, *ENGINES))}]",
-        callback=_known_engine,
-        help="The recognizer; auto asks Whisper when Vosk may be wrong.",
-    ),
-]
-Whisper = Annotated[
+EngineName = Annotated[str, _one_of((AUTO, *ENGINES), "The recognizer; auto asks Whisper when Vosk may be wrong.")]
+WhisperName = Annotated[
     str | None,
     Option(
         metavar="NAME",
         help="turbo, small, a Hugging Face name or a folder; by default the one that trained the model, or turbo.",
     ),
 ]
-Reranker = Annotated[RerankerName, Option(help="How the hypothesis is chosen.")]
+RerankerName = Annotated[str, _one_of(RERANKERS, "How the hypothesis is chosen.")]
 Prompt = Annotated[str | None, Option(help="The system's words just before.")]
 Now = Annotated[str | None, Option(metavar="ISO", help="When it was said; by default, now.")]
 NamesFile = Annotated[

@@ -12,7 +12,7 @@ from typer import Argument, Exit
 
 from damhwa.asr.registry import AUTO
 from damhwa.cli import options
-from damhwa.cli.options import RerankerName
+from damhwa.rerank.registry import CONTEXT_FREE, DISCOURSE
 from damhwa.runtime.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -85,9 +85,9 @@ def transcribe(
         list[Path],
         Argument(metavar="INPUT...", help="Audio or video files, folders, turn files, or - for standard input."),
     ],
-    engine: options.Engine = AUTO,
-    whisper: options.Whisper = None,
-    reranker: options.Reranker = RerankerName.DISCOURSE,
+    engine: options.EngineName = AUTO,
+    whisper: options.WhisperName = None,
+    reranker: options.RerankerName = DISCOURSE,
     prompt: options.Prompt = None,
     now: options.Now = None,
     names: options.NamesFile = None,
@@ -99,10 +99,10 @@ def transcribe(
     """Turn recordings into transcripts and semantic forms."""
     from damhwa.core.turns import Turn
     from damhwa.formats.inputs import check_spares_turn_files, gather_rows
-    from damhwa.inference.batch import Batch, Recipe
+    from damhwa.inference.batch import Batch, PipelineConfig
 
     _check(output, names, *inputs)
-    batch = Batch("transcribe", Recipe(model, engine, reranker.value, names, whisper), prompt, options.read_now(now))
+    batch = Batch("transcribe", PipelineConfig(model, engine, reranker, names, whisper), prompt, options.read_now(now))
     if Path("-") in inputs:
         if len(inputs) > 1:
             raise UsageError("standard input cannot be mixed with other inputs")
@@ -131,17 +131,17 @@ def understand(
     """Find the semantic form of text."""
     from damhwa.core.turns import Turn
     from damhwa.formats.turn_files import TURN_FILE_SUFFIXES, read_corpora
-    from damhwa.inference.batch import Batch, Recipe
+    from damhwa.inference.batch import Batch, PipelineConfig
 
     is_file = os.path.isfile(text) or text.lower().endswith(TURN_FILE_SUFFIXES)
     _check(output, names, Path(text) if is_file else None)
-    batch = Batch("understand", Recipe(model, names=names), prompt, options.read_now(now))
+    batch = Batch("understand", PipelineConfig(model, names=names), prompt, options.read_now(now))
     _run(batch, read_corpora(Path(text)) if is_file else [Turn(id="1", text=text)], output, as_json)
 
 
 def rerank(
     file: Annotated[Path, Argument(help="A turn file whose user rows have hypotheses.")],
-    reranker: options.Reranker = RerankerName.DISCOURSE,
+    reranker: options.RerankerName = DISCOURSE,
     prompt: options.Prompt = None,
     now: options.Now = None,
     names: options.NamesFile = None,
@@ -151,25 +151,25 @@ def rerank(
 ) -> None:
     """Choose among any recognizer's hypotheses."""
     from damhwa.formats.turn_files import read_corpora
-    from damhwa.inference.batch import Batch, Recipe
+    from damhwa.inference.batch import Batch, PipelineConfig
 
     _check(output, names, file)
     _run(
-        Batch("rerank", Recipe(model, reranker=reranker.value, names=names), prompt, options.read_now(now)),
+        Batch("rerank", PipelineConfig(model, reranker=reranker, names=names), prompt, options.read_now(now)),
         read_corpora(file),
         output,
         as_json,
     )
 
 
-def demo(engine: options.Engine = AUTO, whisper: options.Whisper = None) -> None:
+def demo(engine: options.EngineName = AUTO, whisper: options.WhisperName = None) -> None:
     """Hear a sample dialogue, with and without its context."""
     from dataclasses import replace
 
     from damhwa.audio.reading import read
     from damhwa.cli import display
     from damhwa.formats.turn_files import read_turns
-    from damhwa.inference.engines import Clip
+    from damhwa.inference.clips import Clip
     from damhwa.inference.pipeline import Pipeline
     from damhwa.korean.text import letters
     from damhwa.runtime.resources import SAMPLES
@@ -183,7 +183,7 @@ def demo(engine: options.Engine = AUTO, whisper: options.Whisper = None) -> None
             display.console.print(f"system  {row.text}  ({row.extra['english']})", style="dim")
             continue
         clip = Clip(read(row.audio))
-        alone, result = replace(pipeline, reranker="context-free").conversation().hear(clip), conversation.hear(clip)
+        alone, result = replace(pipeline, reranker=CONTEXT_FREE).conversation().hear(clip), conversation.hear(clip)
         display.console.print(f"user    {result.text}  ({row.extra['english']})", style="bold")
         display.console.print(
             f"        {display.meaning(result)}  [{result.engine}, confidence {result.confidence:.2f}]"

@@ -36,8 +36,8 @@ def experiment(
     domain: options.DomainFolder = None,
     voice: options.Voices = None,
     quick: Annotated[bool, Option("--quick", help="A small run, in a few minutes.")] = False,
-    engine: options.Engine = VOSK,
-    whisper: options.Whisper = None,
+    engine: options.EngineName = VOSK,
+    whisper: options.WhisperName = None,
     train: options.TrainPairs = None,
     test: options.TestPairs = None,
     text: options.TextPairs = None,
@@ -82,7 +82,7 @@ def train(
     ] = None,
     domain: options.DomainFolder = None,
     text: options.TextPairs = None,
-    whisper: options.Whisper = None,
+    whisper: options.WhisperName = None,
     whisper_turns: options.WhisperTurns = None,
     everything: Annotated[
         bool, Option("--everything", help="Learn the test split's text too: for a model to use, not to measure.")
@@ -113,8 +113,8 @@ def evaluate(
     out: Annotated[
         Path | None, Option("--out", "--output", "-o", help="A folder for metrics.json and report.html.")
     ] = None,
-    engine: options.Engine = AUTO,
-    whisper: options.Whisper = None,
+    engine: options.EngineName = AUTO,
+    whisper: options.WhisperName = None,
     model: options.ModelFolder = None,
     names: options.NamesFile = None,
     stock: Annotated[bool, Option(help="Add stock Vosk, the slow baseline.")] = True,
@@ -125,7 +125,7 @@ def evaluate(
 ) -> None:
     """Compare the rerankers on tagged turns, beside the paper's figures."""
     from damhwa.formats.turn_files import read_corpora
-    from damhwa.inference.batch import Recipe
+    from damhwa.inference.batch import PipelineConfig
     from damhwa.recipes import experiment as run
     from damhwa.recipes.evaluation.trials import Trials
     from damhwa.runtime.workers import Workers
@@ -133,7 +133,9 @@ def evaluate(
     if out and (out / "run.json").exists():
         raise UsageError(f"{out} holds an experiment's results; name another folder")
     trials = Trials(
-        Recipe(model and model.absolute(), engine, names=names and names.absolute(), whisper=whisper), stock, noise
+        PipelineConfig(model and model.absolute(), engine, names=names and names.absolute(), whisper=whisper),
+        stock,
+        noise,
     )
     with tempfile.TemporaryDirectory() as scratch:
         _print_metrics(

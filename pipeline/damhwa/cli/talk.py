@@ -9,11 +9,12 @@ from typer import Option
 
 from damhwa.asr.registry import AUTO
 from damhwa.cli import options
-from damhwa.cli.options import RerankerName, printable
+from damhwa.cli.options import printable
+from damhwa.rerank.registry import DISCOURSE
 
 if TYPE_CHECKING:
     from damhwa.assistant.calendar.file import CalendarFile
-    from damhwa.assistant.speaker import Speaker
+    from damhwa.assistant.voice import ReplyVoice
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ CalendarPath = Annotated[
         help="An iCalendar file, made if it is missing; by default one in your data folder.",
     ),
 ]
-ReplyVoice = Annotated[
+VoiceName = Annotated[
     str | None, Option("--voice", help="kokoro, pyttsx3, command or none; by default the clearest here.")
 ]
 
@@ -40,10 +41,10 @@ def _calendar(path: Path | None) -> "CalendarFile":
     return calendar
 
 
-def _speaker(voice: str | None, command: str | None) -> "Speaker":
-    from damhwa.assistant.speaker import Speaker
+def _speaker(voice: str | None, command: str | None) -> "ReplyVoice":
+    from damhwa.assistant.voice import ReplyVoice
 
-    return Speaker(None if voice == "none" else options.read_voices([voice] if voice else None, command, None)[0])
+    return ReplyVoice(None if voice == "none" else options.read_voices([voice] if voice else None, command, None)[0])
 
 
 def listen(
@@ -54,11 +55,11 @@ def listen(
     save: Annotated[
         Path | None, Option(file_okay=False, help="Keep the conversation here, as a turn file with audio.")
     ] = None,
-    voice: ReplyVoice = None,
+    voice: VoiceName = None,
     voice_command: options.VoiceCommand = None,
-    engine: options.Engine = AUTO,
-    whisper: options.Whisper = None,
-    reranker: options.Reranker = RerankerName.DISCOURSE,
+    engine: options.EngineName = AUTO,
+    whisper: options.WhisperName = None,
+    reranker: options.RerankerName = DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
     as_json: options.Json = False,
@@ -78,7 +79,7 @@ def listen(
     from damhwa.formats.turn_files import json_line
     from damhwa.inference.pipeline import Pipeline
 
-    pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker.value, names=names)
+    pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker, names=names)
     terminal = Terminal(
         Assistant(pipeline, _calendar(calendar)), _speaker(voice, voice_command), Recorder(save) if save else None
     )
@@ -103,11 +104,11 @@ def listen(
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="The port on 127.0.0.1; 0 takes any free one.")] = 8765,
     calendar: CalendarPath = None,
-    voice: ReplyVoice = None,
+    voice: VoiceName = None,
     voice_command: options.VoiceCommand = None,
-    engine: options.Engine = AUTO,
-    whisper: options.Whisper = None,
-    reranker: options.Reranker = RerankerName.DISCOURSE,
+    engine: options.EngineName = AUTO,
+    whisper: options.WhisperName = None,
+    reranker: options.RerankerName = DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
 ) -> None:
@@ -118,7 +119,7 @@ def serve(
 
     local_zone()  # refused now, not at each conversation
     with bind(port) as listening:
-        pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker.value, names=names)
+        pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker, names=names)
         file, speaker = _calendar(calendar), _speaker(voice, voice_command)
         pipeline.warm_up()
         run_server(listening, pipeline, file, speaker)

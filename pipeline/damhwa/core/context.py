@@ -52,6 +52,11 @@ class Context:
         return self.question if self.system_spoke else None
 
     @property
+    def continued_text(self) -> str | None:
+        """The user's words just before, where the system has not spoken since."""
+        return self.last_user.text if self.last_user and not self.system_spoke else None
+
+    @property
     def asked_field(self) -> str:
         """The field whose value the system is waiting for."""
         question = self.open_question

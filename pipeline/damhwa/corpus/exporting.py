@@ -15,7 +15,7 @@ import numpy as np
 from damhwa.audio import RATE
 from damhwa.audio.reading import Recording
 from damhwa.core.turns import Turn, dialogues
-from damhwa.formats.layouts import Clip, write_audiofolder, write_kaldi, write_lhotse, write_nemo, write_pairs
+from damhwa.formats.layouts import ExportedClip, write_audiofolder, write_kaldi, write_lhotse, write_nemo, write_pairs
 from damhwa.runtime.errors import InputError, UsageError
 from damhwa.runtime.progress import progress
 from damhwa.runtime.storage import digest
@@ -38,7 +38,7 @@ def counted(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} {what}" for what, count in counts.items())
 
 
-class _Names:
+class _SafeIds:
     """Names that are safe as files and as Kaldi ids, and that differ even where case is ignored."""
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ def _write_wav(path: Path, turn: Turn) -> int:
 
 
 def _write_audio(splits: dict[str, list[Turn]], layout: str, draft: Path, folder: Path) -> None:
-    names = _Names()
+    names = _SafeIds()
     voices = dict.fromkeys(turn.voice for turns in splits.values() for turn in turns if turn.voice)
     speakers = {voice: names.new(voice) for voice in voices}
     with progress("Exporting", sum(map(len, splits.values()))) as bar:
@@ -128,7 +128,7 @@ def _write_audio(splits: dict[str, list[Turn]], layout: str, draft: Path, folder
                 name = names.new(turn.id, f"{speaker}-" if speaker else "utt_")
                 wav = Path(split, "wav", f"{name}.wav")
                 samples = _write_wav(draft / wav, turn)
-                clips.append(Clip(turn, name, speaker or name, folder / wav, samples, RATE))
+                clips.append(ExportedClip(turn, name, speaker or name, folder / wav, samples, RATE))
                 bar.advance(1)
             _AUDIO_LAYOUTS[layout](draft / split, clips)
 
@@ -148,7 +148,7 @@ def export_turns(turns: Sequence[Turn], layout: str, folder: Path) -> Exported:
             by_split.setdefault(turn.split or "train", []).append(turn)
     if not by_split:
         raise InputError(f"no row can be exported as {layout}: {counted(left_out)}")
-    split_names = _Names()
+    split_names = _SafeIds()
     splits = {split_names.new(split): rows for split, rows in by_split.items()}
     folder = folder.resolve()
     with _new_folder(folder) as draft:

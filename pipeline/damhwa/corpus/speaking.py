@@ -26,7 +26,7 @@ _MOST_FAILURES_IN_A_ROW = 5
 
 
 @dataclass(frozen=True)
-class _Clip:
+class _Take:
     voice: VoiceChoice
     text: str
     speaker: str
@@ -39,7 +39,7 @@ def _opened(choice: VoiceChoice) -> Voice:
     return choice.open()
 
 
-def _speak(clip: _Clip) -> bytes | VoiceError:
+def _speak(clip: _Take) -> bytes | VoiceError:
     """The clip's file, rather than its path: a Dask worker may be on another machine."""
     for _ in range(_TRIES):
         try:
@@ -51,7 +51,7 @@ def _speak(clip: _Clip) -> bytes | VoiceError:
 
 def _planned(
     turn: Turn, voices: Sequence[VoiceChoice], folder: Path, rates: Sequence[float], seed: int
-) -> tuple[Turn, _Clip | None]:
+) -> tuple[Turn, _Take | None]:
     """The turn as it will be once spoken, and its clip if that is still to be made."""
     text = turn.spoken or turn.text
     if turn.speaker != "user" or turn.audio or not text or not letters(text):
@@ -64,7 +64,7 @@ def _planned(
     speaker, rate = dice.choice(voice.speakers(is_test)), dice.choice(rates)
     path = folder / clip_name(voice, text, speaker, rate)
     spoken = replace(turn, audio=path, voice=f"{voice.name}:{speaker}", status=None, message=None)
-    return spoken, None if path.exists() else _Clip(choice, text, speaker, rate, path)
+    return spoken, None if path.exists() else _Take(choice, text, speaker, rate, path)
 
 
 def speak(
@@ -82,7 +82,7 @@ def speak(
     plan = Packed(_planned(turn, voices, folder, rates, seed) for turn in turns)
     failures: dict[Path | None, VoiceError] = {}
 
-    def unspoken(bar: Bar) -> Iterator[_Clip]:
+    def unspoken(bar: Bar) -> Iterator[_Take]:
         for clip in filter(None, (clip for _, clip in plan)):
             if clip.path.exists() or clip.path in failures:  # an earlier turn had the same words
                 bar.advance(1)

@@ -12,7 +12,7 @@ _TAGS = ("dialogue", "spoken", "prompt", "speech_act", "concept", "entities")
 
 
 @dataclass(frozen=True)
-class Clip:
+class ExportedClip:
     turn: Turn
     name: str
     speaker: str
@@ -40,7 +40,7 @@ def _write_rows(path: Path, rows: Iterable[Row]) -> None:
     _write_lines(path, (json.dumps(row, ensure_ascii=False) for row in rows))
 
 
-def write_kaldi(folder: Path, clips: Sequence[Clip]) -> None:
+def write_kaldi(folder: Path, clips: Sequence[ExportedClip]) -> None:
     utterances: dict[str, list[str]] = {}
     for clip in clips:
         utterances.setdefault(clip.speaker, []).append(clip.name)
@@ -57,7 +57,7 @@ def write_kaldi(folder: Path, clips: Sequence[Clip]) -> None:
         _write_lines(folder / name, sorted(lines))
 
 
-def write_lhotse(folder: Path, clips: Sequence[Clip]) -> None:
+def write_lhotse(folder: Path, clips: Sequence[ExportedClip]) -> None:
     recordings = (
         {
             "id": clip.name,
@@ -87,7 +87,7 @@ def write_lhotse(folder: Path, clips: Sequence[Clip]) -> None:
     _write_rows(folder / "supervisions.jsonl", supervisions)
 
 
-def write_nemo(folder: Path, clips: Sequence[Clip]) -> None:
+def write_nemo(folder: Path, clips: Sequence[ExportedClip]) -> None:
     rows = (
         {"audio_filepath": str(clip.path), "duration": clip.seconds, "text": clip.turn.text, "speaker": clip.speaker}
         | clip.tags
@@ -96,7 +96,7 @@ def write_nemo(folder: Path, clips: Sequence[Clip]) -> None:
     _write_rows(folder / "manifest.json", rows)
 
 
-def write_audiofolder(folder: Path, clips: Sequence[Clip]) -> None:
+def write_audiofolder(folder: Path, clips: Sequence[ExportedClip]) -> None:
     # The loader infers types from each split and refuses splits that differ, so every column is always text.
     rows = (
         {"file_name": f"{clip.path.parent.name}/{clip.path.name}", "text": clip.turn.text, "speaker": clip.speaker}

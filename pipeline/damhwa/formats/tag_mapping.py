@@ -31,7 +31,7 @@ _TAG_FIELDS = {
 }
 _TABLE_COLUMNS = ("source", "target", "from", "to")
 
-_Entry = tuple[int, str, str, str]
+_Rule = tuple[int, str, str, str]
 """A line, a section, a source name and its target."""
 
 
@@ -99,7 +99,7 @@ def _yaml_pairs(path: Path, node: yaml.Node) -> Iterator[tuple[int, str, yaml.No
         yield key.start_mark.line + 1, key.value, value
 
 
-def _yaml_entries(path: Path, text: str) -> Iterator[_Entry]:
+def _yaml_entries(path: Path, text: str) -> Iterator[_Rule]:
     try:
         # Nodes keep their lines and their repeated keys, and a tag called `yes` stays text.
         root = yaml.compose(text, yaml.BaseLoader)
@@ -117,7 +117,7 @@ def _yaml_entries(path: Path, text: str) -> Iterator[_Entry]:
             yield line, section.lower(), source, target.value
 
 
-def _table_entries(path: Path, text: str) -> Iterator[_Entry]:
+def _table_entries(path: Path, text: str) -> Iterator[_Rule]:
     for line, row in table(path, text, _TABLE_COLUMNS):
         kind, _, source = row.get("source", row.get("from", "")).partition(":")
         section = kind.strip().lower().removesuffix("s") + "s"

@@ -20,6 +20,7 @@ from damhwa.inference.conversation import Conversation
 from damhwa.inference.engines import fetch_models
 from damhwa.inference.model import model_digest, read_settings
 from damhwa.inference.pipeline import Pipeline
+from damhwa.rerank.registry import DISCOURSE
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.journal import Journal
 from damhwa.runtime.progress import Bar, progress
@@ -36,12 +37,12 @@ _Results = list[tuple[int, Turn]]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PipelineConfig:
     """A pipeline as plain data, for worker processes."""
 
     model: Path | None = None
     engine: str = AUTO
-    reranker: str = "discourse"
+    reranker: str = DISCOURSE
     names: Path | None = None
     whisper: str | None = None
     threads: int | None = None
@@ -60,7 +61,7 @@ class Recipe:
         pipeline.engines.missing.update(self.missing)
         return pipeline
 
-    def shared_by(self, jobs: int) -> "Recipe":
+    def shared_by(self, jobs: int) -> "PipelineConfig":
         """For several workers: the models are fetched once, here, and the cores are divided."""
         missing = fetch_models(self.engine, self._whisper_name)
         return replace(self, threads=max(1, cores() // jobs), missing=tuple(missing.items()))
@@ -95,7 +96,7 @@ def dialogue_digest(rows: Sequence[Turn]) -> str:
 @dataclass(frozen=True)
 class Batch:
     mode: Mode
-    recipe: Recipe
+    config: PipelineConfig
     prompt: str | None = None
     now: datetime | None = None
 
@@ -114,7 +115,7 @@ class Batch:
 
     def dialogue(self, rows: Sequence[Turn], audio: Source | None = None) -> Iterator[tuple[int, Turn]]:
         """A row that fails gives an `error` result, and the dialogue goes on. `audio` stands in for the rows' own."""
-        conversation = self.recipe.load().conversation(now=self.now, prompt=None if rows[0].prompt else self.prompt)
+        conversation = self.config.load().conversation(now=self.now, prompt=None if rows[0].prompt else self.prompt)
         for position, row in enumerate(rows):
             try:
                 conversation.follow(row)
@@ -132,7 +133,7 @@ class Batch:
 
     def _finished(self, tasks: Iterable[tuple[int, list[Turn]]], jobs: int, bar: Bar) -> Iterator[tuple[int, _Results]]:
         if jobs > 1:
-            shared = replace(self, recipe=self.recipe.shared_by(jobs)) if self.mode == "transcribe" else self
+            shared = replace(self, config=self.config.shared_by(jobs)) if self.mode == "transcribe" else self
             yield from ((number, results) for (number, _), results in Workers(jobs).map(shared._task, tasks))
             return
         for number, rows in tasks:
@@ -145,7 +146,7 @@ class Batch:
     def run(self, rows: Sequence[Turn], jobs: int | None = None, journal: Journal | None = None) -> Iterator[Turn]:
         """One result for each user row, or for each segment of a long recording, in the rows' order."""
         groups, is_user = dialogues(rows), bytes(row.speaker == "user" for row in rows)
-        settings = journal and digest(self.mode, self.recipe.digest, self.prompt, self.now)
+        settings = journal and digest(self.mode, self.config.digest, self.prompt, self.now)
         keys = [digest(settings, dialogue_digest([rows[at] for at in group])) for group in groups] if journal else []
         kept = {number for number, key in enumerate(keys) if journal and key in journal}
         if kept:

@@ -1,26 +1,27 @@
 """One dialogue's history, and the results that it shapes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
 
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio, Recording
-from damhwa.audio.speech import WHOLE_SECONDS, Segment, whole_or_cut
 from damhwa.core.context import Context
-from damhwa.core.turns import NO_CONCEPT, Hypothesis, SemanticForm, Status, Turn
-from damhwa.inference.cascade import Hearing, Listener
-from damhwa.inference.engines import Clip
+from damhwa.core.turns import Hypothesis, SemanticForm, Turn
+from damhwa.inference import results
+from damhwa.inference.cascade import Cascade, Recognition
+from damhwa.inference.clips import Clip, one_turn, turns_of
+from damhwa.inference.model import Model
+from damhwa.inference.reranker import Reranker
 from damhwa.korean.text import compose, letters
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.workers import ahead
+from damhwa.slu.names import Names
 from damhwa.slu.values import with_values
 
 MAX_LETTERS, MAX_HYPOTHESES = 2000, 200
-# Below this confidence a result is `unsure`. Higher makes `ok` safer, and rarer.
-OK_CONFIDENCE = 0.6
 
 
 def _checked(text: str) -> str:
@@ -29,57 +30,39 @@ def _checked(text: str) -> str:
     return compose(text).strip()
 
 
-def _status(confidence: float) -> Status:
-    return "ok" if confidence >= OK_CONFIDENCE else "unsure"
-
-
-def one_turn(audio: Audio, rate: int = RATE, start: float = 0, end: float | None = None) -> Clip:
-    recording = Recording(audio, start, end, rate)
-    if not isinstance(sound := whole_or_cut(iter(recording)), np.ndarray):
-        raise InputError(
-            f"longer than one turn's limit of {WHOLE_SECONDS} s; a long recording is transcribed in segments"
-        )
-    return Clip(sound, shortfall=recording.shortfall)
-
-
-def _clips(recording: Recording, segments: Iterator[Segment]) -> Iterator[tuple[Segment, Clip]]:
-    """Each segment waits for the next, as the last one must say whether the file was cut short."""
-    held = None
-    try:
-        for segment in segments:
-            if held:
-                yield held, Clip(held.samples, is_trimmed=True)
-            held = segment
-    except InputError:  # what came before the damage still counts
-        if held:
-            yield held, Clip(held.samples, is_trimmed=True)
-        raise
-    if held:
-        yield held, Clip(held.samples, is_trimmed=True, shortfall=recording.shortfall)
-
-
+@dataclass(eq=False)
 class Conversation:
-    """One dialogue. Each turn, the system's or the user's, becomes context for the next."""
+    """One dialogue, from `Pipeline.conversation`. Each turn, the system's or the user's, is context for the next."""
 
-    def __init__(self, listener: Listener, now: datetime | None = None) -> None:
-        self.listener, self.now, self.context = listener, now, Context()
+    _model: Model = field(repr=False)
+    _cascade: Cascade = field(repr=False)
+    _reranker: Reranker = field(repr=False)
+    _names: Names = field(repr=False)
+    now: datetime | None = None
+    context: Context = field(default_factory=Context)
 
-    def _valued(self, row: Turn, text: str, form: SemanticForm) -> Turn:
-        now = row.now or self.now or datetime.now()
-        return replace(row, text=text).meaning(
-            with_values(form, text, self.listener.model.settings.kinds, now, self.context)
-        )
+    def _add(self, turn: Turn, *, asks_to_repeat: bool = False) -> Turn:
+        """Give the turn's entities their values, and make it the context."""
+        if form := turn.form:
+            now = turn.now or self.now or datetime.now()
+            turn = turn.meaning(with_values(form, turn.text or "", self._model.settings.kinds, now, self.context))
+        self.context = self.context.after(turn, asks_to_repeat=asks_to_repeat)
+        return turn
+
+    def system_form(self, text: str) -> SemanticForm:
+        """What the words would mean if the system said them now."""
+        return self._model.parser.parse(_checked(text), self.context, "system").form
 
     def system(self, text: str, form: SemanticForm | None = None, *, asks_to_repeat: bool | None = None) -> Turn:
         """Add the system's words. Without a `form`, they are analysed for one."""
-        text, understander = _checked(text), self.listener.model.describer.understander
+        text = _checked(text)
+        turn = Turn(speaker="system", text=text)
         if form is None and not letters(text):
-            return Turn(speaker="system", text=text)
+            return turn
         if asks_to_repeat is None:
-            asks_to_repeat = (form is None or form.speech_act == "ask-ref") and understander.asks_to_repeat(text)
-        turn = self._valued(Turn(speaker="system"), text, form or understander.read(text, self.context, "system").form)
-        self.context = self.context.after(turn, asks_to_repeat=asks_to_repeat)
-        return turn
+            may_ask = form is None or form.speech_act == "ask-ref"
+            asks_to_repeat = may_ask and self._model.parser.asks_to_repeat(text)
+        return self._add(turn.meaning(form or self.system_form(text)), asks_to_repeat=asks_to_repeat)
 
     def follow(self, row: Turn) -> None:
         """Take from a turn file's row what the system said: the row itself, or its `prompt`."""
@@ -88,93 +71,62 @@ class Conversation:
         elif row.prompt:
             self.system(row.prompt)
 
-    def _result(self, hearing: Hearing, row: Turn) -> Turn:
-        heard, choice, is_speech = hearing
-        if choice is None and (heard or is_speech):  # so that "say that again" does not mean an older turn
+    def _result(self, recognition: Recognition, row: Turn) -> Turn:
+        heard, ranking, is_speech = recognition
+        if ranking:
+            return self._add(results.ranked(row, heard, ranking))
+        if heard or is_speech:  # so that "say that again" does not mean an older turn
             self.context = replace(self.context, last_user=Turn())
-        if choice is None and heard:  # another language
-            unranked = replace(row, text=heard[0].text, engine=heard[0].engine, hypotheses=(heard[0],))
-            return replace(unranked, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)
-        if choice is None:
-            return replace(row, text="", status="unsure" if is_speech else "no-speech", confidence=0.0)
-        pool, best = choice.pool, choice.order[0]
-        ranked = []
-        for index in choice.order:
-            candidate, form = pool.candidates[index], pool.readings[index].form
-            details = {
-                "was": index + 1,
-                "ranker_score": round(float(choice.scores[index] - choice.scores[best]), 3),
-                "speech_act": form.speech_act,
-                "concept": form.concept,
-                "entities": [{"type": e.type, "text": e.text, "start": e.start, "end": e.end} for e in form.entities],
-            }
-            own = [h for h in heard if letters(h.text) == candidate.letters] or [
-                Hypothesis(candidate.text, None, candidate.origin)
-            ]
-            ranked += [
-                replace(hypothesis, text=candidate.text, extra={**hypothesis.extra, **details}) for hypothesis in own
-            ]
-        result = replace(
-            self._valued(row, pool.candidates[best].text, pool.readings[best].form),
-            status=_status(choice.confidence),
-            confidence=round(choice.confidence, 3),
-            engine="+".join(sorted({hypothesis.engine for hypothesis in heard if hypothesis.engine})) or None,
-            reasons=choice.reasons,
-            hypotheses=tuple(ranked),
-        )
-        self.context = self.context.after(result)
-        return result
+        return results.unranked(row, recognition)
 
     def understand(self, text: str, row: Turn | None = None) -> Turn:
         """Add a user's typed turn. The result keeps `row`'s id and other fields, here and below."""
-        text, row, names = _checked(text), row or Turn(), self.listener.names
+        text, row = _checked(text), row or Turn()
         if not letters(text):
-            return self._result(Hearing(), row)
-        reading = self.listener.model.describer.understander.read(
-            text, self.context, personal=names.dictionary if names else None
-        )
-        result = replace(
-            self._valued(row, text, reading.form),
-            status=_status(reading.confidence),
-            confidence=round(reading.confidence, 3),
-        )
-        self.context = self.context.after(result)
-        return result
+            return self._result(Recognition(), row)
+        parse = self._model.parser.parse(text, self.context, personal=self._names.dictionary if self._names else None)
+        return self._add(results.understood(row, text, parse.form, parse.confidence))
 
     def rerank(self, hypotheses: Sequence[Hypothesis | str], row: Turn | None = None) -> Turn:
         """Add a user's turn as any recognizer heard it, best first."""
         if len(hypotheses) > MAX_HYPOTHESES:
             raise InputError(f"more than the limit of {MAX_HYPOTHESES} hypotheses")
         given = (Hypothesis(each) if isinstance(each, str) else each for each in hypotheses)
-        heard = [replace(each, text=text) for each in given if letters(text := _checked(each.text))]
-        return self._result(Hearing(heard, self.listener.choose(heard, self.context)), row or Turn())
+        cleaned = (replace(each, text=_checked(each.text)) for each in given)
+        heard = [each for each in cleaned if letters(each.text)]
+        return self._result(Recognition(heard, self._reranker.rank(heard, self.context)), row or Turn())
 
     def hear(self, clip: Clip, row: Turn | None = None) -> Turn:
-        result = self._result(self.listener.hear(clip, self.context), row or Turn())
+        result = self._result(self._cascade.recognize(clip, self.context), row or Turn())
         # What was lost may have been "don't", or all that was said.
         return replace(result, status="unsure", message=clip.shortfall) if clip.shortfall else result
 
-    def _prepared(self, part: tuple[Segment, Clip]) -> tuple[Segment, Clip]:
-        self.listener.prepare(part[1], self.context)
-        return part
+    def partial_text(self, clip: Clip) -> str:
+        """The words of a turn that is still being spoken. The history stays as it is."""
+        return self._cascade.partial_text(clip, self.context)
+
+    def _prepared(self, clip: Clip) -> Clip:
+        self._cascade.prepare(clip, self.context)
+        return clip
+
+    def hear_recording(self, recording: Recording, row: Turn) -> Iterator[Turn]:
+        found = turns_of(recording)
+        if isinstance(found, Clip):
+            end = recording.end or round(found.end, 3)
+            yield self.hear(found, replace(row, start=found.start, end=end) if end > found.start else row)
+            return
+        number = 0
+        for number, clip in enumerate(ahead(self._prepared, found, self._cascade.threads), 1):
+            part = replace(row, id=f"{row.id}#{number}", start=round(clip.start, 3), end=round(clip.end, 3))
+            yield self.hear(clip, part)
+        if not number:
+            yield self.hear(Clip(np.zeros(0, np.float32), shortfall=recording.shortfall), row)
 
     def segments(self, audio: Audio, row: Turn | None = None, *, rate: int = RATE) -> Iterator[Turn]:
         """Add a recording: one turn if it is short, else one for each stretch of speech."""
         row = row or Turn()
-        offset = row.start or 0.0
-        recording = Recording(audio, offset, row.end, rate)
-        sound = whole_or_cut(iter(recording))
-        if isinstance(sound, np.ndarray):
-            end = row.end or round(offset + len(sound) / RATE, 3)
-            clip = Clip(sound, shortfall=recording.shortfall)
-            yield self.hear(clip, replace(row, start=offset, end=end) if end > offset else row)
-            return
-        number, parts = 0, ahead(self._prepared, _clips(recording, sound), self.listener.engines.threads)
-        for number, (segment, clip) in enumerate(parts, 1):
-            start, end = round(offset + segment.start, 3), round(offset + segment.end, 3)
-            yield self.hear(clip, replace(row, id=f"{row.id}#{number}", start=start, end=end))
-        if not number:
-            yield self.hear(Clip(np.zeros(0, np.float32), shortfall=recording.shortfall), row)
+        return self.hear_recording(Recording(audio, row.start or 0.0, row.end, rate), row)
 
     def transcribe(self, audio: Audio, *, rate: int = RATE) -> Turn:
-        return self.hear(one_turn(audio, rate))
+        advice = "call segments() in place of transcribe(), for a result for each stretch of speech"
+        return self.hear(one_turn(Recording(audio, rate=rate), advice))

@@ -2,47 +2,16 @@
 
 import logging
 import threading
-from dataclasses import dataclass, field
-from functools import cached_property
 
 from damhwa.asr import Biasing, Recognizer
 from damhwa.asr.registry import AUTO, CASCADE, ENGINES, Setup
-from damhwa.audio import RATE, Samples
-from damhwa.audio.speech import is_distinct, is_narrowband, levelled, speech_in
 from damhwa.core.turns import Hypothesis
+from damhwa.inference.clips import Clip
 from damhwa.inference.model import LANGUAGE_FILE, Model
 from damhwa.runtime.errors import ModelError
 from damhwa.slu.names import Names
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class Clip:
-    """One turn's sound. It remembers its lists, so that several rerankers cost one decoding."""
-
-    samples: Samples
-    is_trimmed: bool = False
-    shortfall: str | None = None
-    """What is missing, if its file was cut short here."""
-    lists: dict[tuple[str, Biasing], list[Hypothesis]] = field(default_factory=dict)
-
-    @cached_property
-    def speech(self) -> Samples | None:
-        found = self.samples if self.is_trimmed else speech_in(self.samples)
-        return None if found is None else levelled(found)
-
-    @property
-    def seconds(self) -> float:
-        return len(self.samples) / RATE
-
-    @cached_property
-    def is_narrowband(self) -> bool:
-        return self.speech is not None and is_narrowband(self.speech)
-
-    @cached_property
-    def is_distinct(self) -> bool:
-        return self.speech is not None and is_distinct(self.speech)
 
 
 def _do_without(name: str, error: ModelError, missing: dict[str, str]) -> None:
@@ -74,7 +43,7 @@ class Engines:
             states=model.settings.states,
             names=names.words,
             domain_prompt=model.settings.whisper_prompt,
-            is_own_subject=model.describer.is_own_subject,
+            is_own_subject=model.is_own_subject,
             whisper=whisper,
             threads=threads,
         )
@@ -98,6 +67,9 @@ class Engines:
         except ModelError as error:
             _do_without(name, error, self.missing)
         return name not in self.missing
+
+    def is_loaded(self, name: str) -> bool:
+        return name in self._loaded
 
     def unload(self, name: str) -> None:
         self._loaded.pop(name, None)

@@ -12,25 +12,25 @@ import numpy as np
 
 from damhwa.asr import GENERAL
 from damhwa.asr.ngram import NGrams
-from damhwa.asr.vosk.class_lm import Language
+from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.core.context import Context
-from damhwa.rerank.choice import PoolWeights
-from damhwa.rerank.features import Describer
+from damhwa.rerank.features import FeatureExtractor
 from damhwa.rerank.paper import Weights
+from damhwa.rerank.ranking import PoolWeights
 from damhwa.runtime.downloads import WHISPER_SMALL
 from damhwa.runtime.errors import ModelError, UsageError
 from damhwa.runtime.resources import DEFAULT_MODEL
 from damhwa.runtime.storage import file_digest, replacing, write_json
 from damhwa.slu.entities import Dictionary, EntityRecognizer
 from damhwa.slu.linear import Classifiers
+from damhwa.slu.parser import SemanticParser
 from damhwa.slu.priors import Priors
-from damhwa.slu.understander import Understander
 
 FORMAT = 1
 _INDEX, _UNDERSTANDING, LANGUAGE_FILE = "model.json", "understanding.npz", "language.npz"
 
 
-def dialogue_state(context: Context, kinds: Mapping[str, str]) -> str:
+def graph_state(context: Context, kinds: Mapping[str, str]) -> str:
     """Which of Vosk's graphs suits the next turn. Each one costs memory, so all questions for a value share one."""
     return "answer" if context.asked_field in kinds or context.expects_yes_or_no else GENERAL
 
@@ -53,14 +53,19 @@ class Settings:
 class Model:
     folder: Path
     settings: Settings
-    describer: Describer
+    parser: SemanticParser
+    extractor: FeatureExtractor
 
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "Model":
         folder = _model_folder(folder)
         settings = read_settings(folder)
         with _reading(folder), np.load(folder / _UNDERSTANDING) as arrays:
-            return cls(folder, settings, _describer(arrays, settings.kinds))
+            parser, wording = _read_parser(arrays), NGrams.from_arrays(arrays, "wording")
+        return cls(folder, settings, parser, FeatureExtractor(parser, wording, settings.kinds))
+
+    def is_own_subject(self, text: str) -> bool:
+        return self.extractor.is_own_subject(text)
 
 
 @contextmanager
@@ -96,18 +101,15 @@ def read_settings(named: str | Path | None) -> Settings:
         return Settings(**index["settings"] | {"pools": pools})
 
 
-def _describer(arrays: Mapping[str, np.ndarray], kinds: Mapping[str, str]) -> Describer:
+def _named(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+
+
+def _read_parser(arrays: Mapping[str, np.ndarray]) -> SemanticParser:
     tables = json.loads(arrays["tables"].item())
-    classifiers = {
-        speaker: Classifiers.from_arrays(
-            {key.removeprefix(speaker + "."): arrays[key] for key in arrays if key.startswith(speaker + ".")}
-        )
-        for speaker in tables["speakers"]
-    }
+    classifiers = {speaker: Classifiers.from_arrays(_named(f"{speaker}.", arrays)) for speaker in tables["speakers"]}
     entities = EntityRecognizer(Dictionary(tables["values"]), arrays["crf"].tobytes())
-    return Describer(
-        Understander(classifiers, entities, Priors(tables["priors"])), NGrams.from_arrays(arrays, "wording"), kinds
-    )
+    return SemanticParser(classifiers, entities, Priors(tables["priors"]))
 
 
 def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -115,8 +117,8 @@ def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
         np.savez_compressed(draft, **arrays)
 
 
-def save_language(path: Path, language: Language) -> None:
-    _save_arrays(path, language.arrays())
+def save_class_lm(path: Path, class_lm: ClassLM) -> None:
+    _save_arrays(path, class_lm.arrays())
 
 
 def check_model_folder(folder: Path) -> None:
@@ -127,24 +129,23 @@ def check_model_folder(folder: Path) -> None:
         raise UsageError(f"{folder} holds other files than a model's; name a new folder")
 
 
-def describer_arrays(describer: Describer) -> dict[str, np.ndarray]:
-    understander = describer.understander
+def understanding_arrays(parser: SemanticParser, wording: NGrams) -> dict[str, np.ndarray]:
     tables = {
-        "speakers": list(understander.classifiers),
-        "values": understander.entities.dictionary.values,
-        "priors": understander.priors.counts,
+        "speakers": list(parser.classifiers),
+        "values": parser.entities.dictionary.values,
+        "priors": parser.priors.counts,
     }
-    arrays = describer.wording.arrays("wording") | {
+    arrays = wording.arrays("wording") | {
         "tables": np.array(json.dumps(tables, ensure_ascii=False).encode()),
-        "crf": np.frombuffer(understander.entities.crf, np.uint8),
+        "crf": np.frombuffer(parser.entities.crf, np.uint8),
     }
-    for speaker, classifiers in understander.classifiers.items():
+    for speaker, classifiers in parser.classifiers.items():
         arrays |= {f"{speaker}.{key}": array for key, array in classifiers.arrays().items()}
     return arrays
 
 
-def save_model(folder: Path, settings: Settings, understanding: Mapping[str, np.ndarray], language: Language) -> None:
+def save_model(folder: Path, settings: Settings, understanding: Mapping[str, np.ndarray], class_lm: ClassLM) -> None:
     _save_arrays(folder / _UNDERSTANDING, understanding)
-    save_language(folder / LANGUAGE_FILE, language)
+    save_class_lm(folder / LANGUAGE_FILE, class_lm)
     files = {name: file_digest(folder / name) for name in (_UNDERSTANDING, LANGUAGE_FILE)}
     write_json(folder / _INDEX, {"format": FORMAT, "files": files, "settings": asdict(settings)})

@@ -1,29 +1,45 @@
 """The library's front door: audio, text or n-best lists in, results out."""
 
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from damhwa.asr.registry import AUTO
+from damhwa.asr.registry import AUTO, ENGINES
 from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio
 from damhwa.core.turns import Hypothesis, Turn
-from damhwa.inference.cascade import Listener
+from damhwa.inference.cascade import Cascade
 from damhwa.inference.conversation import Conversation
 from damhwa.inference.engines import Engines
 from damhwa.inference.model import Model
-from damhwa.korean.morphemes import kiwi
-from damhwa.rerank.ranker import DISCOURSE
+from damhwa.inference.reranker import Reranker
+from damhwa.korean.morphemes import load_kiwi_meanwhile
+from damhwa.rerank.ranker import ABLATIONS
+from damhwa.rerank.registry import DISCOURSE, RERANKERS
+from damhwa.runtime.errors import UsageError
 from damhwa.runtime.workers import cores
 from damhwa.slu.names import Names
 
 NamesLike = Names | Mapping[str, Iterable[str]] | str | Path
 
 
-class Pipeline(Listener):
+@dataclass(frozen=True)
+class Pipeline:
     """Each call stands alone; `conversation` keeps a history. Threads may share a pipeline, but not a conversation."""
+
+    model: Model = field(repr=False)
+    engines: Engines = field(repr=False)
+    engine: str = AUTO
+    reranker: str = DISCOURSE
+    names: Names = field(default_factory=Names, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.engine not in (AUTO, *ENGINES):
+            raise UsageError(f"there is no engine {self.engine!r}; choose from {', '.join((AUTO, *ENGINES))}")
+        if self.reranker not in (*RERANKERS, *ABLATIONS):
+            raise UsageError(f"there is no reranker {self.reranker!r}; choose from {', '.join(RERANKERS)}")
 
     @classmethod
     def load(
@@ -37,7 +53,7 @@ class Pipeline(Listener):
         whisper: str | None = None,
     ) -> "Pipeline":
         """`names` is a file, or words by entity type. The recognizers load when they are first needed."""
-        threading.Thread(target=kiwi).start()
+        load_kiwi_meanwhile()
         loaded = Model.load(model)
         if isinstance(names, str | Path):
             names = Names.read(names, loaded.settings.kinds)
@@ -46,8 +62,16 @@ class Pipeline(Listener):
         engines = Engines(loaded, names, threads or min(4, cores()), whisper_name(whisper, loaded.settings.whisper))
         return cls(loaded, engines, engine, reranker, names)
 
+    def _cascade(self) -> Cascade:
+        return Cascade(self.model, self.engines, self.engine, Reranker(self.model, self.reranker, self.names))
+
+    def warm_up(self) -> None:
+        """Load all that a turn may need, so that the first one is as quick as the rest."""
+        self._cascade().warm_up()
+
     def conversation(self, *, now: datetime | None = None, prompt: str | None = None) -> Conversation:
-        conversation = Conversation(self, now)
+        cascade = self._cascade()
+        conversation = Conversation(self.model, cascade, cascade.reranker, self.names, now)
         if prompt:
             conversation.system(prompt)
         return conversation

@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache, lru_cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 _loading = threading.Lock()
@@ -32,6 +33,13 @@ def _load() -> Any:
 def kiwi() -> Any:
     with _loading:
         return _load()
+
+
+def load_kiwi_meanwhile() -> None:
+    """Start loading it on another thread. The imports stay on this one: Ctrl-C can leave an import lock held."""
+    for module in ("kiwipiepy", "kiwipiepy_model"):
+        import_module(module)
+    threading.Thread(target=kiwi).start()
 
 
 @lru_cache(maxsize=4096)

@@ -21,7 +21,7 @@ from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import TEST_PAIRS, TRAIN_PAIRS, generate
 from damhwa.corpus.speaking import RATES, speak
 from damhwa.formats.turn_files import write_turns
-from damhwa.inference.batch import Recipe
+from damhwa.inference.batch import PipelineConfig
 from damhwa.inference.model import model_digest, read_settings
 from damhwa.recipes.evaluation.metrics import Metrics, measure
 from damhwa.recipes.evaluation.report import write_report
@@ -67,13 +67,13 @@ def evaluate(
 ) -> Metrics:
     """Write metrics.json and report.html in `folder`."""
     results = trials.run(turns, workers, folder / "work" / "trials.jsonl")
-    metrics = measure(results, trials.recipe.engine) | ({"corpus": corpus} if corpus else {})
+    metrics = measure(results, trials.config.engine) | ({"corpus": corpus} if corpus else {})
     write_json(folder / "metrics.json", metrics)
     write_report(
         folder / "report.html",
         metrics,
         Packed(trial for own in results for trial in own),
-        read_settings(trials.recipe.model),
+        read_settings(trials.config.model),
     )
     return metrics
 
@@ -157,5 +157,5 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
             log.info("Training")
             Training(domain, turns, plan.text, plan.seed, whisper=plan.whisper).run(model, workers)
             trained[key] = model_digest(model)
-        trials = Trials(Recipe(model.absolute(), plan.engine, whisper=plan.whisper), with_noise=True)
+        trials = Trials(PipelineConfig(model.absolute(), plan.engine, whisper=plan.whisper), with_noise=True)
         return evaluate(turns, trials, folder, workers, _corpus_figures(turns))

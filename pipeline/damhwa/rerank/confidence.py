@@ -18,8 +18,8 @@ def _logit(probability: float) -> float:
 
 def signs(pool: Pool, scores: np.ndarray, chosen: int) -> dict[str, float]:
     """What bears on whether the candidate is right. `scores` are a learned ranker's, whoever chose."""
-    shares, reading = np.exp(log_softmax(scores)), pool.readings[chosen]
-    key, size = reading.form.key, pool.column("length")[chosen] + 1
+    shares, parse = np.exp(log_softmax(scores)), pool.parses[chosen]
+    key, size = parse.form.key, pool.column("length")[chosen] + 1
     own = {
         name: pool.column(name)[chosen]
         for name in ("in both", "unknown names", "invalid values", "known names", "valid values")
@@ -32,14 +32,14 @@ def signs(pool: Pool, scores: np.ndarray, chosen: int) -> dict[str, float]:
         **own,
         **nearness,
         "share of the form": _logit(
-            sum(share for share, other in zip(shares, pool.readings, strict=True) if other.form.key == key)
+            sum(share for share, other in zip(shares, pool.parses, strict=True) if other.form.key == key)
         ),
         "share of the text": _logit(shares[chosen]),
-        "slu in context": _logit(reading.confidence),
-        "slu alone": reading.text_score,
+        "slu in context": _logit(parse.confidence),
+        "slu alone": parse.text_score,
         "own wording": pool.column("domain wording")[chosen] / size,
         "length": math.log(size),
-        "other subject": reading.form.concept == NO_CONCEPT,
+        "other subject": parse.form.concept == NO_CONCEPT,
     }
 
 

@@ -23,7 +23,7 @@ from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls
 from damhwa.rerank.paper import TERMS
 from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.names import Names
-from damhwa.slu.understander import Reading, Understander
+from damhwa.slu.parser import Parse, SemanticParser
 
 _SCALES = {name: engine.scale for name, engine in ENGINES.items() if engine.scale}
 _GIVEN_SCALE = ScoreScale(1.0, 4.0, float)
@@ -62,7 +62,7 @@ class Pool:
 
     kind: str
     candidates: list[Candidate]
-    readings: list[Reading]
+    parses: list[Parse]
     features: np.ndarray
     evidence: dict[str, float]
     """About the turn as a whole, for the confidence."""
@@ -134,8 +134,8 @@ def _has_value(kind: str, text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Describer:
-    understander: Understander
+class FeatureExtractor:
+    parser: SemanticParser
     wording: NGrams
     """Over the letters of the domain's user turns."""
     kinds: Mapping[str, str]
@@ -149,9 +149,7 @@ class Describer:
             _has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in ("date", "time")
         ]
         others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in ("date", "time")]
-        known = [
-            name in self.understander.entities.dictionary.types or name in names.dictionary.types for name in others
-        ]
+        known = [self.parser.knows(name) or name in names.dictionary.types for name in others]
         return {
             "valid values": sum(values),
             "invalid values": len(values) - sum(values),
@@ -162,9 +160,9 @@ class Describer:
             "has what was asked for": any(entity.type == asked for entity in entities),
         }
 
-    def describe(self, lists: Lists, candidates: list[Candidate], context: Context, names: Names) -> Pool:
+    def extract(self, lists: Lists, candidates: list[Candidate], context: Context, names: Names) -> Pool:
         personal = names.dictionary if names else None
-        readings = [self.understander.read(candidate.text, context, personal=personal) for candidate in candidates]
+        parses = [self.parser.parse(candidate.text, context, personal=personal) for candidate in candidates]
         evidence: dict[str, float] = {}
         columns = _by_recognizer(lists, candidates, evidence)
 
@@ -178,7 +176,7 @@ class Describer:
         columns["domain wording, in domain"] = (wording - wording.max()) * in_domain
         if VOSK in lists:
             columns["near vosk, in domain"] = columns["near vosk"] * in_domain
-        is_task = np.array([reading.form.concept != NO_CONCEPT for reading in readings])
+        is_task = np.array([parse.form.concept != NO_CONCEPT for parse in parses])
         is_close = close_calls(lists, candidates, wording, is_task, context)
         if context.earlier_attempts:
             distances = _distances([sounds(text) for text in texts], context.earlier_attempts[:5])
@@ -187,15 +185,15 @@ class Describer:
         mentioned = {entity.key[1] for entity in context.mentioned}
         recent = _pairs_of_letters(letters(context.prompt)).union(*map(_pairs_of_letters, mentioned))
         features = np.zeros((len(candidates), len(FEATURES)))
-        for row, (candidate, reading) in enumerate(zip(candidates, readings, strict=True)):
+        for row, (candidate, parse) in enumerate(zip(candidates, parses, strict=True)):
             said = spoken(candidate.text).replace(" ", "")
             listed = {at for _, start, end in names.dictionary.matches(said) for at in range(start, end)}
-            own = self._entities(reading.form.entities, names, mentioned, context.asked_field) | {
-                **dict(zip(TERMS, self.understander.priors.paper_terms(reading.form, context), strict=True)),
+            own = self._entities(parse.form.entities, names, mentioned, context.asked_field) | {
+                **dict(zip(TERMS, self.parser.priors.paper_terms(parse.form, context), strict=True)),
                 "korean wording": analyse(said).score,
-                "slu confidence": reading.text_score,
-                "other subject": reading.form.concept == NO_CONCEPT,
-                "fits the state": reading.fit,
+                "slu confidence": parse.text_score,
+                "other subject": parse.form.concept == NO_CONCEPT,
+                "fits the state": parse.fit,
                 "echoes the dialogue": len(_pairs_of_letters(texts[row]) & recent),
                 "from last attempt": candidate.origin == EARLIER,
                 "spliced": candidate.origin == SPLICED,
@@ -206,4 +204,4 @@ class Describer:
             features[row, [FEATURES.index(name) for name in own]] = list(own.values())
         for name, column in columns.items():
             features[:, FEATURES.index(name)] = column
-        return Pool(kind_of(lists), candidates, readings, features, evidence, is_close)
+        return Pool(kind_of(lists), candidates, parses, features, evidence, is_close)

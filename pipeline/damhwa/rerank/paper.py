@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from damhwa.rerank.registry import FIRST_CHOICE, MODEL1, MODEL2, MODEL3
+
 TERMS = ("P(SA|p.SA)", "P(CS|p.CS)", "P(NE|p.SA,p.CS)")
 Weights = tuple[float, float, float]
-FIXED_WEIGHTS: dict[str, Weights] = {"model1": (1, 1, 0), "model2": (0, 0, 1), "model3": (1, 1, 1)}
+FIXED_WEIGHTS: dict[str, Weights] = {FIRST_CHOICE: (0, 0, 0), MODEL1: (1, 1, 0), MODEL2: (0, 0, 1), MODEL3: (1, 1, 1)}
 
 
 def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]]) -> Weights:
@@ -18,7 +20,7 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]]) -> Weights:
 
     terms, is_correct = map(np.concatenate, zip(*lists, strict=True))
     if is_correct.all() or not is_correct.any():
-        return FIXED_WEIGHTS["model3"]
+        return FIXED_WEIGHTS[MODEL3]
     first, second, third = (
         LinearSVC(class_weight="balanced", dual=False).fit(terms, is_correct).coef_[0].round(5).tolist()
     )

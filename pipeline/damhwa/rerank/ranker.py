@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from damhwa.rerank.features import AGAINST, DISCOURSE_GROUPS, EITHER_WAY, FEATURES, GROUPS
+from damhwa.rerank.registry import CONTEXT_FREE, DISCOURSE
 
-DISCOURSE, CONTEXT_FREE = "discourse", "context-free"
 ABLATIONS = {f"without-{group}": (group,) for group in GROUPS}
 LEFT_OUT: dict[str, tuple[str, ...]] = {DISCOURSE: (), CONTEXT_FREE: DISCOURSE_GROUPS, **ABLATIONS}
 """The feature groups that each variant does without."""

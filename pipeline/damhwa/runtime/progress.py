@@ -31,7 +31,7 @@ class Bar:
     note: Callable[[str], None]
 
 
-class _Lines:
+class _LogLines:
     def __init__(self, description: str, total: float) -> None:
         self._description, self._total, self._done = description, total, 0.0
         self._began = self._last_line = time.monotonic()
@@ -47,7 +47,7 @@ class _Lines:
 def progress(description: str, total: float) -> Iterator[Bar]:
     """A terminal gets a bar, and a log file a line a minute."""
     if not sys.stderr.isatty() or not total:
-        yield Bar(_Lines(description, total).advance, lambda note: None)
+        yield Bar(_LogLines(description, total).advance, lambda note: None)
         return
     from rich.progress import MofNCompleteColumn, Progress
 

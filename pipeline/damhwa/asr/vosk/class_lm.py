@@ -36,7 +36,7 @@ def _with_classes(turn: Turn, name_types: Collection[str], dice: random.Random) 
 
 
 @dataclass(frozen=True)
-class Language:
+class ClassLM:
     sentences: dict[str, NGrams]
     """For each dialogue state. A token such as `<date>` stands for a class."""
     classes: dict[str, NGrams]
@@ -47,7 +47,7 @@ class Language:
     @classmethod
     def fit(
         cls, turns: Sequence[Turn], states: Sequence[str], common: Mapping[str, float], name_types: Collection[str]
-    ) -> "Language":
+    ) -> "ClassLM":
         """`states` has the dialogue state of each user turn, and `common` Korean's words, the most probable first."""
         dice = random.Random(0)
         sentences, sources = [_with_classes(turn, name_types, dice) for turn in turns], [turn.source for turn in turns]
@@ -77,7 +77,7 @@ class Language:
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Language":
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "ClassLM":
         names = [key.removesuffix(".tokens") for key in arrays if key.endswith(".tokens")]
         models = {name: NGrams.from_arrays(arrays, name) for name in names}
         classes = {name: model for name, model in models.items() if name.startswith("<")}

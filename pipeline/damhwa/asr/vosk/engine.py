@@ -14,7 +14,7 @@ import numpy as np
 
 from damhwa.asr import GENERAL, N_BEST, Biasing, distinct
 from damhwa.asr.registry import STOCK_VOSK, VOSK, Setup
-from damhwa.asr.vosk.class_lm import Language
+from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.asr.vosk.folder import build_folder, copy_stock
 from damhwa.asr.vosk.tokens import to_text
 from damhwa.audio import RATE, Samples
@@ -79,7 +79,7 @@ class TunedVosk:
     def _build(self, state: str, folder: Path) -> None:
         log.info("Compiling Vosk's %s graph%s", state, " with your names" if self._names else "; this happens once")
         with np.load(self._language_file) as arrays:
-            build_folder(self._stock, Language.from_arrays(arrays), state, self._names or {}, folder)
+            build_folder(self._stock, ClassLM.from_arrays(arrays), state, self._names or {}, folder)
 
     def _compiled(self, state: str) -> Any:
         if self._names:

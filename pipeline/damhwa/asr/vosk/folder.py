@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from damhwa.asr.vosk.class_lm import Language
+from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.asr.vosk.expansion import to_phones, to_transitions
 from damhwa.asr.vosk.grammar import Grammar
 from damhwa.asr.vosk.stock_files import Transitions
@@ -35,11 +35,11 @@ def copy_stock(stock: Path, folder: Path, parts: Sequence[str] = ("am", "ivector
         features.write("\n--dither=0\n")
 
 
-def build_folder(stock: Path, language: Language, state: str, names: Mapping[str, Sequence[str]], folder: Path) -> None:
+def build_folder(stock: Path, class_lm: ClassLM, state: str, names: Mapping[str, Sequence[str]], folder: Path) -> None:
     copy_stock(stock, folder, ("am", "ivector"))
     (folder / "conf" / "model.conf").write_text("".join(f"--{key}={value}\n" for key, value in _DECODING.items()))
     (folder / "graph").mkdir()
-    grammar = Grammar(language, state, names)
+    grammar = Grammar(class_lm, state, names)
     to_transitions(to_phones(grammar.fst, grammar.tokens), Transitions.read(stock)).write(folder / "graph" / "HCLG.fst")
     symbols = "".join(f"{token} {label}\n" for label, token in enumerate(grammar.tokens))
     (folder / "graph" / "words.txt").write_text(symbols, "utf-8", newline="\n")

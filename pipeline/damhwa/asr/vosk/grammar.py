@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from damhwa.asr.ngram import BEGIN, BITS, NGrams, find, suffix
-from damhwa.asr.vosk.class_lm import ANY, Language
+from damhwa.asr.vosk.class_lm import ANY, ClassLM
 from damhwa.asr.vosk.fst import Fst, links
 from damhwa.asr.vosk.phones import JOINED
 from damhwa.asr.vosk.tokens import sayable_words
@@ -20,15 +20,15 @@ _LISTED_SHARE = 0.5  # of a class, for the user's own names
 
 
 class Grammar:
-    def __init__(self, language: Language, state: str, names: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, class_lm: ClassLM, state: str, names: Mapping[str, Sequence[str]]) -> None:
         self._labels = {"<eps>": 0}
         self._links: list[np.ndarray] = []
         self._state_count = 0
 
         # Whatever follows a class depends on the class alone, so the graph needs only one copy of each.
-        model = language.sentences[state]
+        model = class_lm.sentences[state]
         entries = {
-            name: self._new_states(1) for name in (*language.classes, ANY) if name in model.tokens or name == ANY
+            name: self._new_states(1) for name in (*class_lm.classes, ANY) if name in model.tokens or name == ANY
         }
         final = self._new_states(1)
         first = self._add_model(model, {"</s>": final} | entries)
@@ -36,9 +36,9 @@ class Grammar:
             after = first + (model.tokens.index(name) if name in model.tokens else 0)
             if name == ANY:
                 self._add(first, entry, -math.log(_UNKNOWN_SHARE))
-                self._add_unknown_words(language, entry, after)
+                self._add_unknown_words(class_lm, entry, after)
                 continue
-            self._add_model(language.classes[name], {"</s>": after}, entry)
+            self._add_model(class_lm.classes[name], {"</s>": after}, entry)
             listed = names.get(name.strip("<>"), ())
             for text in listed:
                 self._add_path(entry, after, sayable_words(text), math.log((len(listed) + 20) / _LISTED_SHARE))
@@ -97,9 +97,9 @@ class Grammar:
                 )
         return first
 
-    def _add_unknown_words(self, language: Language, origin: int, to: int) -> None:
+    def _add_unknown_words(self, class_lm: ClassLM, origin: int, to: int) -> None:
         """Common Korean words, and syllables to spell any other."""
-        words, syllables = language.words, language.syllables
+        words, syllables = class_lm.words, class_lm.syllables
 
         def costs(weights: Mapping[str, float], share: float) -> np.ndarray:
             return np.asarray(-np.log(share * np.array(list(weights.values())) / sum(weights.values())))

@@ -24,10 +24,11 @@ from fastapi.staticfiles import StaticFiles
 from damhwa.assistant.calendar.file import CalendarFile
 from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant, Exchange
-from damhwa.assistant.speaker import Speaker
+from damhwa.assistant.voice import ReplyVoice
 from damhwa.assistant.web.guard import LocalOnly
+from damhwa.audio.reading import Recording
 from damhwa.formats.rows import to_row
-from damhwa.inference.conversation import one_turn
+from damhwa.inference.clips import one_turn
 from damhwa.inference.pipeline import Pipeline
 from damhwa.runtime.errors import DamhwaError, InputError
 from damhwa.runtime.resources import SAMPLES
@@ -65,7 +66,7 @@ async def _body(request: Request, most: int) -> bytes:
     return bytes(body)
 
 
-def create_app(pipeline: Pipeline, calendar: CalendarFile, speaker: Speaker) -> FastAPI:
+def create_app(pipeline: Pipeline, calendar: CalendarFile, speaker: ReplyVoice) -> FastAPI:
     # The interactive docs would load scripts from the web.
     app = FastAPI(title="Damhwa", docs_url=None, redoc_url=None)
     conversations: dict[str, _Open] = {}
@@ -123,7 +124,9 @@ def create_app(pipeline: Pipeline, calendar: CalendarFile, speaker: Speaker) -> 
     @app.post("/api/conversations/{name}/audio")
     async def send_audio(name: str, request: Request) -> dict[str, Any]:
         opened, sound = find(name), io.BytesIO(await _body(request, MAX_UPLOAD_BYTES))
-        return opened.answer(await work(lambda: opened.assistant.hear(one_turn(sound))))
+        return opened.answer(
+            await work(lambda: opened.assistant.hear(one_turn(Recording(sound), "send it to /api/transcribe")))
+        )
 
     @app.get("/api/conversations/{name}/speech")
     async def speech(name: str) -> Response:
@@ -199,7 +202,7 @@ def bind(port: int) -> socket.socket:
     return listening
 
 
-def run_server(listening: socket.socket, pipeline: Pipeline, calendar: CalendarFile, speaker: Speaker) -> None:
+def run_server(listening: socket.socket, pipeline: Pipeline, calendar: CalendarFile, speaker: ReplyVoice) -> None:
     port = listening.getsockname()[1]
     app = LocalOnly(create_app(pipeline, calendar, speaker), port)
     config = uvicorn.Config(

@@ -71,7 +71,7 @@ _ALARM_DAY_START = 5 * HOUR
 
 
 @dataclass(frozen=True)
-class Context:
+class Clues:
     """What is known about a time besides its own words."""
 
     now: datetime

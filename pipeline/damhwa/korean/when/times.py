@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from damhwa.korean.when.day_parts import DAY_PARTS, HOUR, MIDNIGHT, NOON, Context
+from damhwa.korean.when.day_parts import DAY_PARTS, HOUR, MIDNIGHT, NOON, Clues
 from damhwa.korean.when.repetition import read_clock_repetition
 from damhwa.korean.when.spans import (
     CHOICE,
@@ -23,7 +23,7 @@ from damhwa.korean.when.value import Value, from_readings
 from damhwa.korean.when.words import any_of
 
 # A start and an end in minutes from midnight, equal for a clock time. The small hours of 밤 lie beyond MIDNIGHT.
-Reading = tuple[int, int]
+_Minutes = tuple[int, int]
 
 _PART = f"(?P<part>{any_of(DAY_PARTS)})(?:때|에)?"
 _NAMED_TIMES = {"정오": NOON, "자정": MIDNIGHT}
@@ -57,7 +57,7 @@ def resolve_time(span: str, now: datetime, *, sentence: str = "", near: str | No
     An hour without 오전 or 오후 is settled by cue words in `sentence`, or else by `near`, an earlier time value
     for the same event. If neither settles it, the less likely reading is among the alternatives.
     """
-    context = Context(now, sentence, near)
+    clues = Clues(now, sentence, near)
     for text in final_wordings(compact(span), _complete):
         # 한 is the hour in 한시, and "about" in 한세시.
         for wording in dict.fromkeys([text, text.removeprefix("한")]):
@@ -65,7 +65,7 @@ def resolve_time(span: str, now: datetime, *, sentence: str = "", near: str | No
                 if rule := read_clock_repetition(wording):
                     return Value(rule)
                 relative = _from_now(wording, now) or _stretch(wording, now)
-                if value := relative or from_readings(map(_written, _choices(wording, context))):
+                if value := relative or from_readings(map(_written, _choices(wording, clues))):
                     return value
     return None
 
@@ -74,7 +74,7 @@ def falls_on_next_day(span: str) -> bool:
     """Whether a time lies after the midnight that ends the day named with it, as in 금요일 밤 1시 or 오늘 자정."""
     for text in final_wordings(compact(span), _complete):
         with suppress(ValueError):
-            if readings := _choices(text, Context(datetime.min)):
+            if readings := _choices(text, Clues(datetime.min)):
                 return readings[0][0] >= MIDNIGHT
     return False
 
@@ -88,7 +88,7 @@ def _complete(earlier: str, later: str) -> str:
     return inherit(earlier, later, _UNITS)
 
 
-def _written(reading: Reading) -> str:
+def _written(reading: _Minutes) -> str:
     start, end = ("{:02}:{:02}".format(*divmod(minutes % MIDNIGHT, HOUR)) for minutes in reading)
     if reading[0] == reading[1]:
         return start
@@ -123,26 +123,26 @@ def _stretch(text: str, now: datetime) -> Value | None:
     return Value(_written((start, start + minutes)), date=first.date().isoformat())
 
 
-def _choices(text: str, context: Context) -> list[Reading]:
-    readings: list[Reading] = []
+def _choices(text: str, clues: Clues) -> list[_Minutes]:
+    readings: list[_Minutes] = []
     previous = ""
     for option in map(trim, CHOICE.split(text)):
         previous = _complete(previous, option)
-        found = _single(previous, context) or _range(previous, context) or _open_ended(previous, context)
+        found = _single(previous, clues) or _range(previous, clues) or _open_ended(previous, clues)
         if not found:
             return []
         readings += found
     return readings
 
 
-def _single(text: str, context: Context) -> list[Reading]:
+def _single(text: str, clues: Clues) -> list[_Minutes]:
     if said := _DAY_PART.fullmatch(text):
         part = DAY_PARTS[said["part"]]
         return [(part.start * HOUR, part.end * HOUR)]
-    return [(time, time) for time in _clock(text, context) or _shifted(text, context)]
+    return [(time, time) for time in _clock(text, clues) or _shifted(text, clues)]
 
 
-def _clock(text: str, context: Context) -> list[int]:
+def _clock(text: str, clues: Clues) -> list[int]:
     said = _CLOCK.fullmatch(text)
     if not said:
         return []
@@ -156,44 +156,44 @@ def _clock(text: str, context: Context) -> list[int]:
     part = said["part"] or _LATIN_PARTS.get(said["latin"])
     if not part:
         is_24_hour = not 1 <= hour <= 12 or numeral.startswith("0")
-        return [time] if is_24_hour else context.readings(time)
+        return [time] if is_24_hour else clues.readings(time)
     placed = DAY_PARTS[part].place(time)
     if said["part"] == "오전" and hour == 12:  # midnight by the book, but often said for noon
         return [placed, time]
     return [placed] if hour <= 12 or (placed - time) % MIDNIGHT == 0 else []
 
 
-def _shifted(text: str, context: Context) -> list[int]:
+def _shifted(text: str, clues: Clues) -> list[int]:
     """세 시 십 분 전, or 정오 한 시간 뒤."""
     for cut in range(1, len(text)):
-        if (shift := _SHIFT.fullmatch(text, cut)) and (times := _clock(trim(text[:cut]), context)):
+        if (shift := _SHIFT.fullmatch(text, cut)) and (times := _clock(trim(text[:cut]), clues)):
             shifted = (time + _signed_seconds(shift) // 60 for time in times)
             return [time % MIDNIGHT if time < 0 else time for time in shifted]
     return []
 
 
-def _open_ended(text: str, context: Context) -> list[Reading]:
+def _open_ended(text: str, clues: Clues) -> list[_Minutes]:
     """오후 세 시 이후, or 점심 전."""
     said = _OPEN_ENDED.fullmatch(text)
     if not said:
         return []
-    starts = [start for start, _ in _single(said["base"], context)]
+    starts = [start for start, _ in _single(said["base"], clues)]
     if said["onward"]:
         return [(start % MIDNIGHT, MIDNIGHT) for start in starts]
     return [(0, start % MIDNIGHT or MIDNIGHT) for start in starts]
 
 
-def _range(text: str, context: Context) -> list[Reading]:
+def _range(text: str, clues: Clues) -> list[_Minutes]:
     for opening, closing in range_ends(text):
         if _NOW.fullmatch(opening):
-            starts = [context.now.hour * HOUR + context.now.minute]
+            starts = [clues.now.hour * HOUR + clues.now.minute]
         else:  # 2~4시 says its unit once
-            starts = [start for start, _ in _single(opening, context) or _single(f"{opening}시", context)]
+            starts = [start for start, _ in _single(opening, clues) or _single(f"{opening}시", clues)]
         if duration := _DURATION.fullmatch(closing):
             minutes = _seconds(duration) // 60
             return [(start, start + minutes) for start in starts if minutes < MIDNIGHT]
-        # The start settles the end, so the end needs no context of its own.
-        ends = [end for _, end in _single(closing, Context(context.now))]
+        # The start settles the end, so the end needs no clues of its own.
+        ends = [end for _, end in _single(closing, Clues(clues.now))]
         if starts and ends:
             ranges = [(start, start + min((end - start - 1) % MIDNIGHT + 1 for end in ends)) for start in starts]
             # A settled end settles the start in turn: 2시부터 오후 4시.

@@ -13,8 +13,8 @@ from damhwa.asr import N_BEST
 from damhwa.core.turns import Turn
 from damhwa.recipes.evaluation.errors import ERROR_RATES, RATES, as_table, rate
 from damhwa.recipes.evaluation.trials import COMPARED, FIRST, ORACLE, STOCK, Attempt, Trial
-from damhwa.rerank.choice import RERANKERS
-from damhwa.rerank.ranker import ABLATIONS, CONTEXT_FREE, DISCOURSE
+from damhwa.rerank.ranker import ABLATIONS
+from damhwa.rerank.registry import CONTEXT_FREE, DISCOURSE, MODEL1, MODEL2, MODEL3, MODEL4, RERANKERS
 
 Metrics = dict[str, Any]
 
@@ -22,10 +22,10 @@ FORMAT = 1
 # Table II's headings are swapped in print; Table III's reductions are as printed.
 PAPER = {
     FIRST: {"wer": 0.1683, "ser": 0.3483},
-    "model1": {"wer": 0.1712, "ser": 0.3400, "err": {"wer": -0.0172, "ser": 0.0238}},
-    "model2": {"wer": 0.1624, "ser": 0.3433, "err": {"wer": 0.0084, "ser": 0.0144}},
-    "model3": {"wer": 0.1588, "ser": 0.3233, "err": {"wer": 0.0309, "ser": 0.0718}},
-    "model4": {"wer": 0.1578, "ser": 0.3183, "err": {"wer": 0.0365, "ser": 0.0861}},
+    MODEL1: {"wer": 0.1712, "ser": 0.3400, "err": {"wer": -0.0172, "ser": 0.0238}},
+    MODEL2: {"wer": 0.1624, "ser": 0.3433, "err": {"wer": 0.0084, "ser": 0.0144}},
+    MODEL3: {"wer": 0.1588, "ser": 0.3233, "err": {"wer": 0.0309, "ser": 0.0718}},
+    MODEL4: {"wer": 0.1578, "ser": 0.3183, "err": {"wer": 0.0365, "ser": 0.0861}},
 }
 _RESAMPLES, _CALIBRATION_BINS = 2000, 10
 _BREAKDOWNS: dict[str, Callable[[Turn], Iterable[str | None]]] = {

@@ -21,7 +21,7 @@ from damhwa.core.turns import Entity, Turn
 from damhwa.korean.text import compose, letters, spoken
 from damhwa.recipes.evaluation.tables import Table
 from damhwa.recipes.evaluation.trials import COMPARED, FIRST, Attempt, Trial
-from damhwa.rerank.ranker import DISCOURSE
+from damhwa.rerank.registry import DISCOURSE
 from damhwa.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ _MOST_EXAMPLES, _MOST_CONFUSIONS = 20, 10
 _NOTHING = "∅"
 
 
-class Piece(NamedTuple):
+class MarkedText(NamedTuple):
     """A part of a text or of a form. An empty, wrong one stands where letters were left out."""
 
     text: str
@@ -42,12 +42,12 @@ class Version:
     """One system's text and form for a turn."""
 
     system: str
-    text: list[Piece]
-    form: list[Piece]
+    text: list[MarkedText]
+    form: list[MarkedText]
 
 
 @dataclass(frozen=True)
-class Example:
+class ChangedTurn:
     reference: Turn
     prompt: str
     audio: str | None
@@ -59,7 +59,7 @@ class Example:
 class Changes:
     verb: str
     count: int
-    examples: list[Example]
+    examples: list[ChangedTurn]
 
 
 def _said(reference: Turn) -> str:
@@ -106,7 +106,7 @@ def _spellings(text: str) -> Iterator[tuple[str, range]]:
                 yield part, range(first, last) if part[0].isalnum() else range(0)
 
 
-def marked(text: str, said: str) -> list[Piece]:
+def marked(text: str, said: str) -> list[MarkedText]:
     """`text` as written, with the letters marked that the error rate counts: 3시 for 세 시 is right."""
     edits = Levenshtein.editops(letters(text), letters(said))
     wrong = {edit.src_pos for edit in edits if edit.tag != "insert"}
@@ -114,21 +114,21 @@ def marked(text: str, said: str) -> list[Piece]:
     pieces = []
     for part, places in _spellings(compose(text)):
         if places and places.start in gaps:
-            pieces.append(Piece("", True))
-        pieces.append(Piece(part, bool(wrong.intersection(places) or gaps.intersection(places[1:]))))
+            pieces.append(MarkedText("", True))
+        pieces.append(MarkedText(part, bool(wrong.intersection(places) or gaps.intersection(places[1:]))))
     if len(letters(text)) in gaps:
-        pieces.append(Piece("", True))
+        pieces.append(MarkedText("", True))
     runs = groupby(pieces, key=lambda piece: piece.is_wrong)
-    return [Piece("".join(piece.text for piece in run), is_wrong) for is_wrong, run in runs]
+    return [MarkedText("".join(piece.text for piece in run), is_wrong) for is_wrong, run in runs]
 
 
-def _form(result: Attempt, reference: Turn) -> list[Piece]:
+def _form(result: Attempt, reference: Turn) -> list[MarkedText]:
     entities, wanted = [Entity(kind, text) for kind, text in result.entities], reference.form
     tags = ((result.speech_act, reference.speech_act), (result.concept, reference.concept))
-    pieces = [Piece(tag, bool(wanted and tag != right)) for tag, right in tags if tag]
-    pieces += [Piece(f"{e.type}: {e.text}", bool(wanted and e.key not in wanted.key[2])) for e in entities]
+    pieces = [MarkedText(tag, bool(wanted and tag != right)) for tag, right in tags if tag]
+    pieces += [MarkedText(f"{e.type}: {e.text}", bool(wanted and e.key not in wanted.key[2])) for e in entities]
     types = {entity.type for entity in entities}
-    return pieces + [Piece(f"no {kind}", True) for kind in sorted(wanted.entity_types - types if wanted else ())]
+    return pieces + [MarkedText(f"no {kind}", True) for kind in sorted(wanted.entity_types - types if wanted else ())]
 
 
 def _audio_url(turn: Turn) -> str | None:
@@ -151,13 +151,13 @@ def _audio_url(turn: Turn) -> str | None:
     return f"data:audio/{media_type};base64,{base64.b64encode(encoded.getvalue()).decode()}"
 
 
-def _example(trial: Trial) -> Example:
+def _example(trial: Trial) -> ChangedTurn:
     reference = trial.reference
     versions = [
         Version(system, marked(trial.systems[system].text, _said(reference)), _form(trial.systems[system], reference))
         for system in COMPARED
     ]
-    return Example(reference, trial.prompt, _audio_url(reference), versions)
+    return ChangedTurn(reference, trial.prompt, _audio_url(reference), versions)
 
 
 def changes(trials: Sequence[Trial], kind: str) -> Iterator[Changes]:

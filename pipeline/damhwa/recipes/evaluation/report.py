@@ -15,7 +15,7 @@ from damhwa.recipes.evaluation.trials import COMPARED, ORACLE, STOCK, Trial
 from damhwa.rerank.candidates import OTHER, POOL_KINDS, kind_of, lists_by_family
 from damhwa.rerank.features import DISCOURSE_GROUPS, GROUPS
 from damhwa.rerank.paper import TERMS
-from damhwa.rerank.ranker import DISCOURSE
+from damhwa.rerank.registry import CONTEXT_FREE, DISCOURSE, MODEL4
 from damhwa.runtime.storage import replacing
 
 _RATE_NAMES = {"ser": "semantic error rate", "cer": "character error rate"}
@@ -53,7 +53,7 @@ def _summary(metrics: Metrics, kind: str) -> list[str]:
     sentences, name = [_verdict(metrics, kind)], _RATE_NAMES[kind]
     others = [
         f"{percent(share)}% for {LABELS.get(system, f'the {system} ranker')}"
-        for system in (STOCK, "model4", "context-free")
+        for system in (STOCK, MODEL4, CONTEXT_FREE)
         if system in metrics["systems"] and (share := metrics["systems"][system][kind]["value"]) is not None
     ]
     if others:

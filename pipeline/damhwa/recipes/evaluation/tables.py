@@ -5,10 +5,11 @@ from typing import Any
 
 from damhwa.recipes.evaluation.metrics import Metrics
 from damhwa.recipes.evaluation.trials import FIRST, ORACLE, STOCK
-from damhwa.rerank.ranker import ABLATIONS, DISCOURSE
+from damhwa.rerank.ranker import ABLATIONS
+from damhwa.rerank.registry import DISCOURSE, PAPER_MODELS
 
 LABELS = {STOCK: "stock Vosk", FIRST: "first choice", ORACLE: "n-best oracle"} | {
-    f"model{n}": f"Model {n}" for n in range(1, 5)
+    name: f"Model {number}" for number, name in enumerate(PAPER_MODELS, 1)
 }
 
 

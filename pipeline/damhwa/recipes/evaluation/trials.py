@@ -10,16 +10,16 @@ import numpy as np
 
 from damhwa.asr.registry import STOCK_VOSK
 from damhwa.audio.degrade import add_noise, coloured_noise
+from damhwa.audio.reading import Recording
 from damhwa.core.context import Context
 from damhwa.core.turns import Turn, dialogues
-from damhwa.inference.batch import Recipe, dialogue_digest
-from damhwa.inference.conversation import Conversation, one_turn
-from damhwa.inference.engines import Clip
+from damhwa.inference.batch import PipelineConfig, dialogue_digest
+from damhwa.inference.clips import Clip, one_turn
 from damhwa.inference.model import read_settings
 from damhwa.inference.pipeline import Pipeline
 from damhwa.recipes.evaluation.errors import Errors, count_errors, fewest
-from damhwa.rerank.choice import RERANKERS
-from damhwa.rerank.ranker import ABLATIONS, DISCOURSE
+from damhwa.rerank.ranker import ABLATIONS
+from damhwa.rerank.registry import DISCOURSE, FIRST_CHOICE, RERANKERS
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.journal import Journal
 from damhwa.runtime.packed import Packed
@@ -29,7 +29,7 @@ from damhwa.runtime.workers import Workers, default_jobs
 
 log = logging.getLogger(__name__)
 
-STOCK, FIRST, ORACLE = STOCK_VOSK, "none", "oracle"
+STOCK, FIRST, ORACLE = STOCK_VOSK, FIRST_CHOICE, "oracle"
 COMPARED = (FIRST, DISCOURSE)
 _ROWS_A_TASK = 90
 NOISE_LEVELS = (30, 20, 10)
@@ -71,13 +71,14 @@ def _attempt(reference: Turn, result: Turn) -> Attempt:
 
 def _clip(row: Turn) -> Clip | None:
     try:
-        return one_turn(row.audio, start=row.start or 0, end=row.end) if row.audio else None
+        recording = row.audio and Recording(row.audio, row.start or 0, row.end)
+        return one_turn(recording, "give each of its turns a row, with a start and an end") if recording else None
     except InputError as error:
         raise InputError(f"{row.audio}: {error}") from error
 
 
 def _play(pipeline: Pipeline, rows: Sequence[Turn], clips: dict[int, Clip | None]) -> dict[int, tuple[Context, Turn]]:
-    conversation, results = Conversation(pipeline), {}
+    conversation, results = pipeline.conversation(), {}
     for at, row in enumerate(rows):
         conversation.follow(row)
         if at in clips:
@@ -88,12 +89,12 @@ def _play(pipeline: Pipeline, rows: Sequence[Turn], clips: dict[int, Clip | None
 
 @dataclass(frozen=True)
 class Trials:
-    recipe: Recipe
+    config: PipelineConfig
     with_stock: bool = True
     with_noise: bool = False
 
     def _task(self, task: tuple[str, list[list[Turn]]]) -> list[list[dict[str, Any]]]:
-        pipeline = self.recipe.load()
+        pipeline = self.config.load()
         # A reused stock recognizer's lists depend a little on what it heard before, so each task gets a new one.
         pipeline.engines.unload(STOCK)
         return [self._dialogue(pipeline, rows) for rows in task[1]]
@@ -112,11 +113,11 @@ class Trials:
             }
             noisy[str(level)] = {name: _play(replace(pipeline, reranker=name), rows, worse) for name in COMPARED}
 
-        understander, trials = pipeline.model.describer.understander, []
+        parser, trials = pipeline.model.parser, []
         for at in clips:
             systems = {name: _attempt(rows[at], results[at][1]) for name, results in played.items()}
             context, first = played[FIRST][at]
-            heard = [Turn(text=h.text).meaning(understander.read(h.text, context).form) for h in first.hypotheses or ()]
+            heard = [Turn(text=h.text).meaning(parser.parse(h.text, context).form) for h in first.hypotheses or ()]
             options = [systems[FIRST].errors, *(count_errors(rows[at], each) for each in heard[1:])]
             systems[ORACLE] = Attempt(fewest(options))
             depths = [fewest(options[:depth]) for depth in range(1, len(options) + 1)]
@@ -129,14 +130,14 @@ class Trials:
 
     def run(self, turns: Sequence[Turn], workers: Workers, journal_file: Path) -> Sequence[list[Trial]]:
         """The trials of each dialogue. Only the test split is used, where the turns have one."""
-        if any("phrasing" in turn.extra for turn in turns) and read_settings(self.recipe.model).knows_test_split:
+        if any("phrasing" in turn.extra for turn in turns) and read_settings(self.config.model).knows_test_split:
             log.warning("This model has learned the test split's phrasings, so generated turns flatter it")
         groups = Packed(_dialogues_to_judge(turns), block_size=8)
         if not groups:
             raise InputError("there are no user turns to evaluate")
         has_audio = any(turn.audio for rows in groups for turn in rows)
-        shared = replace(self, recipe=self.recipe.shared_by(workers.jobs or default_jobs())) if has_audio else self
-        journal, settings = Journal(journal_file), digest(shared.recipe.digest, self.with_stock, self.with_noise)
+        shared = replace(self, config=self.config.shared_by(workers.jobs or default_jobs())) if has_audio else self
+        journal, settings = Journal(journal_file), digest(shared.config.digest, self.with_stock, self.with_noise)
         keys = [digest(settings, list(map(dialogue_digest, bundle))) for bundle in _bundles(groups)]
 
         def waiting() -> Iterator[tuple[str, list[list[Turn]]]]:

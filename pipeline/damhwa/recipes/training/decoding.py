@@ -19,9 +19,9 @@ from damhwa.core.context import in_context
 from damhwa.core.turns import Turn
 from damhwa.corpus.domain import Domain
 from damhwa.formats.rows import COLUMNS, to_row
-from damhwa.inference.cascade import biasing_for, rivals_of
-from damhwa.inference.engines import Clip
-from damhwa.inference.model import save_language
+from damhwa.inference.clips import Clip
+from damhwa.inference.model import save_class_lm
+from damhwa.inference.reranker import biasing_for, rivals_of
 from damhwa.korean.text import letters
 from damhwa.recipes.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
 from damhwa.runtime.errors import InputError, ModelError
@@ -101,7 +101,7 @@ class Decoding:
     def _write_language(self, task: tuple[Sequence[Turn], int | None, Path]) -> None:
         corpus, fold, path = task
         material = Material.gather(self.domain, corpus, self.text_pairs, self.seed)
-        save_language(path, (material if fold is None else material.for_fold(fold, corpus)).language(steered=False))
+        save_class_lm(path, (material if fold is None else material.for_fold(fold, corpus)).class_lm(steered=False))
 
     def _languages(self, corpus: Sequence[Turn], workers: Workers) -> dict[int | None, Path]:
         """A language file for each fold of the training turns, and under None one for the test turns."""

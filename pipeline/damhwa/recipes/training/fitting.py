@@ -19,7 +19,7 @@ from damhwa.audio.degrade import Acoustics
 from damhwa.core.context import Context, in_context
 from damhwa.core.turns import Hypothesis, Turn, dialogues
 from damhwa.corpus.domain import Domain
-from damhwa.inference.model import Settings, check_model_folder, describer_arrays, read_settings, save_model
+from damhwa.inference.model import Settings, check_model_folder, read_settings, save_model, understanding_arrays
 from damhwa.korean.text import letters
 from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
 from damhwa.recipes.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
@@ -34,8 +34,9 @@ from damhwa.rerank.candidates import (
     own_texts,
     suggestion,
 )
-from damhwa.rerank.choice import Outcome, PoolWeights, is_heard
-from damhwa.rerank.features import Describer
+from damhwa.rerank.features import FeatureExtractor
+from damhwa.rerank.ranking import Outcome, PoolWeights, is_heard
+from damhwa.rerank.registry import MODEL3
 from damhwa.runtime.downloads import WHISPER_SMALL, vosk_folder
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.packed import Packed
@@ -64,30 +65,29 @@ def _pools_of(turn: Turn, dice: random.Random) -> Iterator[Lists]:
         yield {OTHER: [Hypothesis(each.text, each.score if has_scores else None) for each in heard]}
 
 
-def _outcomes(describer: Describer, examples: list[Example]) -> Iterator[Outcome]:
-    dice = random.Random(0)
-    known = describer.understander.entities.dictionary.types
-    new = sorted(
-        {
-            (e.type, e.text)
-            for turn, _ in examples
-            for e in turn.entities or ()
-            if describer.kinds.get(e.type) == "name" and e.key[1] not in known
-        }
-    )
+def _some_new_names(extractor: FeatureExtractor, examples: list[Example], dice: random.Random) -> Names:
+    """Most of the examples' names that the SLU has not learned, as a user would list them."""
+    entities = (entity for turn, _ in examples for entity in turn.entities or ())
+    names = (entity for entity in entities if extractor.kinds.get(entity.type) == "name")
+    new = sorted({(name.type, name.text) for name in names if not extractor.parser.knows(letters(name.text))})
     listed = defaultdict(list)
     for kind, text in dice.sample(new, min(_NAMES_LISTED, len(new) * 4 // 5)):
         listed[kind].append(text)
-    some_names, no_names = Names(listed), Names()
+    return Names(listed)
+
+
+def _outcomes(extractor: FeatureExtractor, examples: list[Example]) -> Iterator[Outcome]:
+    dice = random.Random(0)
+    some_names, no_names = _some_new_names(extractor, examples, dice), Names()
     for turn, own_context in examples:
         context = dice.choice(examples)[1] if dice.random() < _WRONG_CONTEXT_SHARE else own_context
         names = some_names if dice.random() < _NAMES_SHARE else no_names
         said, form = letters(turn.spoken or turn.text or ""), turn.form
         for lists in _pools_of(turn, dice):
             if form and (candidates := all_candidates(lists, context.earlier_attempts, names)):
-                pool = describer.describe(lists, candidates, context, names)
+                pool = extractor.extract(lists, candidates, context, names)
                 errors = np.array([Levenshtein.distance(said, candidate.letters) for candidate in candidates])
-                yield Outcome(pool, errors, np.array([reading.form.key == form.key for reading in pool.readings]))
+                yield Outcome(pool, errors, np.array([parse.form.key == form.key for parse in pool.parses]))
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Training:
         if fold is not None:
             return self._fold(fold)
         material = self._material(self.text_pairs)
-        return describer_arrays(material.describer()), material.language()
+        return understanding_arrays(material.parser(), material.wording()), material.class_lm()
 
     def _fold(self, fold: int) -> list[Outcome]:
         examples = [
@@ -123,8 +123,9 @@ class Training:
         if not examples:
             return []
         examples.sort(key=lambda example: -len(lists_by_family(example[0].hypotheses or ())))
-        material = self._material(min(self.text_pairs, _MOST_TEXT_A_FOLD))
-        return list(_outcomes(material.for_fold(fold, self.corpus).describer(), examples[:_MOST_TURNS_A_FOLD]))
+        material = self._material(min(self.text_pairs, _MOST_TEXT_A_FOLD)).for_fold(fold, self.corpus)
+        extractor = FeatureExtractor(material.parser(), material.wording(), material.kinds)
+        return list(_outcomes(extractor, examples[:_MOST_TURNS_A_FOLD]))
 
     def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
         """With lists for the recordings that have none."""
@@ -146,15 +147,15 @@ class Training:
         if not any(turn.prompt or (turn.speaker == "system" and turn.text and not turn.form) for turn in self.corpus):
             return self
         material = Material.gather(self.domain, [], _TEXT_FOR_PROMPTS, self.seed)
-        understander, turns = material.describer().understander, []
+        parser, turns = material.parser(), []
         for number, positions in enumerate(dialogues(self.corpus)):
             context = Context()
             for row in (self.corpus[position] for position in positions):
                 asked = [Turn(speaker="system", text=row.prompt, split=row.split)] if row.prompt else []
                 for turn in (*asked, replace(row, prompt=None)):
                     if turn.speaker == "system" and turn.text and not turn.form:
-                        marks = {**turn.extra, "repeat": understander.asks_to_repeat(turn.text)}
-                        turn = replace(turn, extra=marks).meaning(understander.read(turn.text, context, "system").form)
+                        marks = {**turn.extra, "repeat": parser.asks_to_repeat(turn.text)}
+                        turn = replace(turn, extra=marks).meaning(parser.parse(turn.text, context, "system").form)
                     context = context.after(turn, asks_to_repeat=turn.is_marked("repeat"))
                     turns.append(replace(turn, dialogue=str(number)))
         return replace(self, corpus=turns)
@@ -185,7 +186,7 @@ class Training:
         vosk_folder()
         decoded = self._with_tagged_prompts()._decoded(workers, whisper_turns)
         parts = dict(workers.map(decoded._part, [None, *range(FOLDS)]))
-        arrays, language = parts[None]
+        arrays, class_lm = parts[None]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
         for kind in POOL_KINDS:
@@ -201,16 +202,16 @@ class Training:
             for o in outcomes
             if o.pool.kind == VOSK
         ]
-        model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS["model3"]
+        model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS[MODEL3]
         tags = self.domain.tags
         settings = Settings(
             tags.name,
             dict(tags.entities),
-            list(language.sentences),
+            list(class_lm.sentences),
             tags.whisper_prompt,
             model4,
             pools,
             self.everything,
             decoded._whisper_of_lists(),
         )
-        save_model(folder, settings, arrays, language)
+        save_model(folder, settings, arrays, class_lm)

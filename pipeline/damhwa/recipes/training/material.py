@@ -9,19 +9,18 @@ from dataclasses import dataclass
 
 from damhwa.asr import GENERAL
 from damhwa.asr.ngram import NGrams
-from damhwa.asr.vosk.class_lm import Language
+from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.asr.vosk.stock_files import common_words
 from damhwa.core.context import in_context
 from damhwa.core.turns import Turn
 from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import Generator
-from damhwa.inference.model import dialogue_state
+from damhwa.inference.model import graph_state
 from damhwa.korean.text import letters
-from damhwa.rerank.features import Describer
 from damhwa.runtime.downloads import vosk_folder
 from damhwa.runtime.errors import InputError
+from damhwa.slu.parser import SemanticParser
 from damhwa.slu.samples import Example
-from damhwa.slu.understander import Understander
 
 TEXT_PAIRS = 60_000
 """How much unspoken dialogue is generated beside a corpus: text is cheap, and breadth of wording decides accuracy."""
@@ -108,14 +107,15 @@ class Material:
     def _name_types(self) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind == "name"]
 
-    def language(self, *, steered: bool = True) -> Language:
+    def class_lm(self, *, steered: bool = True) -> ClassLM:
         examples = self.user_examples
-        states = [dialogue_state(context, self.kinds) if steered else GENERAL for _, context in examples]
-        return Language.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
+        states = [graph_state(context, self.kinds) if steered else GENERAL for _, context in examples]
+        return ClassLM.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
 
-    def describer(self) -> Describer:
+    def parser(self) -> SemanticParser:
+        return SemanticParser.fit(self.examples, self._name_types)
+
+    def wording(self) -> NGrams:
         turns = [turn for turn, _ in self.user_examples]
-        wording = NGrams.fit(
-            [letters(turn.text or "") for turn in turns], _WORDING_ORDER, [turn.source for turn in turns], damping=0.4
-        )
-        return Describer(Understander.fit(self.examples, self._name_types), wording, self.kinds)
+        texts, sources = [letters(turn.text or "") for turn in turns], [turn.source for turn in turns]
+        return NGrams.fit(texts, _WORDING_ORDER, sources, damping=0.4)

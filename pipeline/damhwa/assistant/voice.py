@@ -11,7 +11,7 @@ from damhwa.tts.choice import VoiceChoice
 log = logging.getLogger(__name__)
 
 
-class Speaker:
+class ReplyVoice:
     """Replies are not cached, since they tell of the user's calendar. Without a voice they are only shown."""
 
     def __init__(self, choice: VoiceChoice | None) -> None:

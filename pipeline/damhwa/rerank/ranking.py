@@ -10,16 +10,15 @@ from damhwa.core.turns import SemanticForm
 from damhwa.rerank import confidence, paper, ranker
 from damhwa.rerank.candidates import OTHER, Candidate
 from damhwa.rerank.features import FEATURES, Pool
-from damhwa.rerank.ranker import CONTEXT_FREE, DISCOURSE, LEFT_OUT
+from damhwa.rerank.ranker import LEFT_OUT
+from damhwa.rerank.registry import DISCOURSE, MODEL4
 
-PAPER_MODELS = ("model1", "model2", "model3", "model4")
-RERANKERS = ("none", *PAPER_MODELS, CONTEXT_FREE, DISCOURSE)
 _FORM_COST = 2  # a wrong semantic form is as bad as this many wrong letters
 _RULED_OUT = 3.0
 
 
 @dataclass(frozen=True)
-class Choice:
+class Ranking:
     pool: Pool
     order: list[int]
     scores: np.ndarray
@@ -34,9 +33,9 @@ class Choice:
 
     @property
     def form(self) -> SemanticForm:
-        return self.pool.readings[self.order[0]].form
+        return self.pool.parses[self.order[0]].form
 
-    def no_surer_than(self, chance: float) -> "Choice":
+    def no_surer_than(self, chance: float) -> "Ranking":
         return replace(self, confidence=min(self.confidence, chance))
 
 
@@ -79,14 +78,14 @@ def is_heard(pool: Pool) -> np.ndarray:
     return np.array([candidate.origin in (*ENGINES, OTHER) for candidate in pool.candidates])
 
 
-def choose(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weights) -> Choice:
+def rank(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weights) -> Ranking:
     learned = ranker.as_vector(weights.rankers[reranker if reranker in LEFT_OUT else DISCOURSE])
     if reranker in LEFT_OUT:
         names: Sequence[str] = FEATURES
         parts = pool.features * learned
     else:
         names = paper.TERMS
-        parts = pool.paper_terms * (paper.FIXED_WEIGHTS | {"model4": model4, "none": (0, 0, 0)})[reranker]
+        parts = pool.paper_terms * (model4 if reranker == MODEL4 else paper.FIXED_WEIGHTS[reranker])
     scores = parts.sum(axis=1).round(9)
     if reranker in LEFT_OUT:
         scores = _sound_first(pool, scores)
@@ -98,7 +97,7 @@ def choose(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weight
         names[at]: round(float(lead[at]), 3) for at in np.argsort(-lead, kind="stable") if abs(lead[at]) >= 0.0005
     }
     signs = confidence.signs(pool, _sound_first(pool, pool.features @ learned), order[0])
-    return Choice(
+    return Ranking(
         pool,
         order,
         scores,

@@ -35,7 +35,7 @@ def _parts(concept: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Parse:
     form: SemanticForm
     spans: tuple[Span, ...]
     confidence: float
@@ -46,7 +46,7 @@ class Reading:
     """How well the words' possible meanings suit the dialogue's state, as a log."""
 
 
-class Understander:
+class SemanticParser:
     def __init__(self, classifiers: dict[str, Classifiers], entities: EntityRecognizer, priors: Priors) -> None:
         self.classifiers, self.entities, self.priors = classifiers, entities, priors
         self._prior = lru_cache(1024)(self._prior_after)
@@ -60,7 +60,7 @@ class Understander:
         }
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], name_types: Collection[str]) -> "Understander":
+    def fit(cls, examples: Sequence[Example], name_types: Collection[str]) -> "SemanticParser":
         """Learn from tagged turns, each with its context. Those with hypotheses also teach the recognizer's slips."""
         values = defaultdict(set)
         for entity in {entity.key: entity for turn, _ in examples for entity in turn.entities or ()}.values():
@@ -129,7 +129,7 @@ class Understander:
         is_initiative = chances[np.isin(classes["act"], _INITIATIVES)].sum() > 0.5
         return bool(is_initiative and by_task.max() > _CLEARLY and classes["task"][by_task.argmax()] != open_task)
 
-    def read(self, text: str, context: Context, speaker: str = "user", personal: Dictionary | None = None) -> Reading:
+    def parse(self, text: str, context: Context, speaker: str = "user", personal: Dictionary | None = None) -> Parse:
         speaker = speaker if speaker in self.classifiers else "user"
         utterance, spans, features = self._words(text, context.asked_field, personal)
         before = answered_turn(context, speaker)
@@ -151,9 +151,13 @@ class Understander:
             act, concept, tuple(Entity(kind, text[start:end], start, end) for kind, start, end in places)
         )
         text_score = float((alone + anywhere).max())
-        return Reading(
+        return Parse(
             form, kept, float(np.exp(log_softmax(scores.ravel())[best])), text_score, float(scores.max()) - text_score
         )
+
+    def knows(self, letters: str) -> bool:
+        """Whether training had an entity with these letters."""
+        return letters in self.entities.dictionary.types
 
     def asks_to_repeat(self, text: str) -> bool:
         """Whether a system turn is a "say that again"."""
