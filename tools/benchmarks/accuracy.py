@@ -11,7 +11,8 @@ from damhwa import Pipeline, Turn, read_turns
 from damhwa.core.turns import task_of
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import Generator
-from damhwa.inference.batch import Batch, PipelineConfig
+from damhwa.inference.batch import Batch
+from damhwa.inference.config import PipelineConfig
 from damhwa.korean.text import letters
 from damhwa.tts.clips import cached_clip
 from damhwa.tts.kokoro import KokoroVoice

@@ -11,7 +11,8 @@ import numpy as np
 from damhwa import read_turns
 from damhwa.audio.degrade import add_noise, telephone
 from damhwa.audio.reading import read
-from damhwa.inference.batch import Batch, PipelineConfig
+from damhwa.inference.batch import Batch
+from damhwa.inference.config import PipelineConfig
 from damhwa.recipes.evaluation.errors import as_table, count_errors, rate
 from damhwa.tts.clips import write_clip
 

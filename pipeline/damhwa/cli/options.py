@@ -106,7 +106,7 @@ def given(**values: object) -> dict[str, Any]:
 
 
 def read_now(text: str | None) -> datetime | None:
-    from damhwa.formats.rows import moment
+    from damhwa.formats.moments import moment
 
     try:
         return None if text is None else moment(text)

@@ -99,7 +99,8 @@ def transcribe(
     """Turn recordings into transcripts and semantic forms."""
     from damhwa.core.turns import Turn
     from damhwa.formats.inputs import check_spares_turn_files, gather_rows
-    from damhwa.inference.batch import Batch, PipelineConfig
+    from damhwa.inference.batch import Batch
+    from damhwa.inference.config import PipelineConfig
 
     _check(output, names, *inputs)
     batch = Batch("transcribe", PipelineConfig(model, engine, reranker, names, whisper), prompt, options.read_now(now))
@@ -131,7 +132,8 @@ def understand(
     """Find the semantic form of text."""
     from damhwa.core.turns import Turn
     from damhwa.formats.turn_files import TURN_FILE_SUFFIXES, read_corpora
-    from damhwa.inference.batch import Batch, PipelineConfig
+    from damhwa.inference.batch import Batch
+    from damhwa.inference.config import PipelineConfig
 
     is_file = os.path.isfile(text) or text.lower().endswith(TURN_FILE_SUFFIXES)
     _check(output, names, Path(text) if is_file else None)
@@ -151,7 +153,8 @@ def rerank(
 ) -> None:
     """Choose among any recognizer's hypotheses."""
     from damhwa.formats.turn_files import read_corpora
-    from damhwa.inference.batch import Batch, PipelineConfig
+    from damhwa.inference.batch import Batch
+    from damhwa.inference.config import PipelineConfig
 
     _check(output, names, file)
     _run(

@@ -125,7 +125,7 @@ def evaluate(
 ) -> None:
     """Compare the rerankers on tagged turns, beside the paper's figures."""
     from damhwa.formats.turn_files import read_corpora
-    from damhwa.inference.batch import PipelineConfig
+    from damhwa.inference.config import PipelineConfig
     from damhwa.recipes import experiment as run
     from damhwa.recipes.evaluation.trials import Trials
     from damhwa.runtime.workers import Workers

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from damhwa.core.turns import Turn
-from damhwa.formats.rows import COLUMNS, from_row
+from damhwa.formats.schema import COLUMNS, from_row
 from damhwa.formats.sources import Record, kaldi_records, massive_records, speechact_records
 from damhwa.formats.tag_mapping import TagMapping, read_mapping
 from damhwa.formats.text_files import column_name, read_text, table

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from damhwa.core.turns import Turn
-from damhwa.formats.rows import COLUMNS, from_row, to_row
+from damhwa.formats.rows import to_row
 from damhwa.formats.subtitles import write_srt, write_vtt
 from damhwa.formats.text_files import protect, read_lines, read_text, table
 from damhwa.runtime.errors import InputError, UsageError
@@ -28,6 +28,8 @@ def json_lines(path: Path) -> Iterator[tuple[int, object]]:
 
 
 def stream_turns(path: Path) -> Iterator[Turn]:
+    from damhwa.formats.schema import COLUMNS, from_row
+
     rows = table(path, read_text(path), COLUMNS) if path.suffix.lower() in (".csv", ".tsv") else json_lines(path)
     number, folder = 0, path.absolute().parent
     for number, (line, row) in enumerate(rows, 1):

@@ -1,31 +1,25 @@
 """Many rows through the pipeline: on all cores, in order, and able to go on after a stop."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from array import array
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import lru_cache
-from importlib.metadata import version
-from itertools import compress, count
 from pathlib import Path
 from typing import Literal
 
-from damhwa.asr.registry import AUTO
-from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio.reading import Source
 from damhwa.core.turns import Turn, dialogues
-from damhwa.formats.rows import from_row, to_row
+from damhwa.formats.rows import Row, to_row
+from damhwa.inference.config import PipelineConfig
 from damhwa.inference.conversation import Conversation
-from damhwa.inference.engines import fetch_models
-from damhwa.inference.model import model_digest, read_settings
-from damhwa.inference.pipeline import Pipeline
-from damhwa.rerank.registry import DISCOURSE
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.journal import Journal
 from damhwa.runtime.progress import Bar, progress
-from damhwa.runtime.storage import digest, file_digest
-from damhwa.runtime.workers import Workers, cores, default_jobs
+from damhwa.runtime.storage import digest
+from damhwa.runtime.workers import Workers, default_jobs
 
 log = logging.getLogger(__name__)
 
@@ -34,54 +28,6 @@ Mode = Literal["transcribe", "understand", "rerank"]
 _ROWS_A_WORKER = {"transcribe": 12, "understand": 8000, "rerank": 800}
 _Results = list[tuple[int, Turn]]
 """Results, each with the position of its row in the dialogue."""
-
-
-@dataclass(frozen=True)
-class PipelineConfig:
-    """A pipeline as plain data, for worker processes."""
-
-    model: Path | None = None
-    engine: str = AUTO
-    reranker: str = DISCOURSE
-    names: Path | None = None
-    whisper: str | None = None
-    threads: int | None = None
-    missing: tuple[tuple[str, str], ...] = ()
-
-    @lru_cache(maxsize=1)  # noqa: B019 - one pipeline a process is the point
-    def load(self) -> Pipeline:
-        pipeline = Pipeline.load(
-            self.model,
-            engine=self.engine,
-            reranker=self.reranker,
-            names=self.names,
-            threads=self.threads,
-            whisper=self.whisper,
-        )
-        pipeline.engines.missing.update(self.missing)
-        return pipeline
-
-    def shared_by(self, jobs: int) -> "PipelineConfig":
-        """For several workers: the models are fetched once, here, and the cores are divided."""
-        missing = fetch_models(self.engine, self._whisper_name)
-        return replace(self, threads=max(1, cores() // jobs), missing=tuple(missing.items()))
-
-    @property
-    def _whisper_name(self) -> str:
-        return whisper_name(self.whisper, read_settings(self.model).whisper)
-
-    @property
-    def digest(self) -> str:
-        names = self.names and self.names.is_file() and file_digest(self.names)
-        return digest(
-            version("damhwa"),
-            model_digest(self.model),
-            self.engine,
-            self.reranker,
-            names,
-            self._whisper_name,
-            sorted(dict(self.missing)),
-        )
 
 
 def dialogue_digest(rows: Sequence[Turn]) -> str:
@@ -143,36 +89,48 @@ class Batch:
                 results.append((position, result))
             yield number, results
 
+    def _by_dialogue(
+        self, rows: Sequence[Turn], groups: Sequence[Sequence[int]], jobs: int | None, journal: Journal | None
+    ) -> Generator[tuple[int, _Results], None, None]:
+        """Each dialogue's number and results: those that an earlier run kept, then the rest as they finish."""
+
+        def own_rows(number: int) -> list[Turn]:
+            return [rows[at] for at in groups[number]]
+
+        waiting, keys = list(range(len(groups))), {}
+        if journal:
+            settings = digest(self.mode, self.config.digest, self.prompt, self.now)
+            keys = {number: digest(settings, dialogue_digest(own_rows(number))) for number in waiting}
+            waiting = [number for number, key in keys.items() if key not in journal]
+            if kept := [number for number, key in keys.items() if key in journal]:
+                log.info("Going on from an earlier run, which finished %d of %d", len(kept), len(groups))
+            yield from ((number, _restored(journal[keys[number]])) for number in kept)
+        is_user = bytes(row.speaker == "user" for row in rows)
+        turns = sum(is_user[at] for number in waiting for at in groups[number])
+        jobs = jobs or min(default_jobs(), turns // _ROWS_A_WORKER[self.mode] + 1)
+        with progress(self.mode.capitalize(), turns) as bar:
+            tasks = ((number, own_rows(number)) for number in waiting)
+            for number, results in self._finished(tasks, min(jobs, len(waiting)), bar):
+                if journal and all(result.status != "error" for _, result in results):
+                    journal[keys[number]] = [(position, to_row(result)) for position, result in results]
+                bar.advance(len({position for position, _ in results}))
+                yield number, results
+
     def run(self, rows: Sequence[Turn], jobs: int | None = None, journal: Journal | None = None) -> Iterator[Turn]:
         """One result for each user row, or for each segment of a long recording, in the rows' order."""
-        groups, is_user = dialogues(rows), bytes(row.speaker == "user" for row in rows)
-        settings = journal and digest(self.mode, self.config.digest, self.prompt, self.now)
-        keys = [digest(settings, dialogue_digest([rows[at] for at in group])) for group in groups] if journal else []
-        kept = {number for number, key in enumerate(keys) if journal and key in journal}
-        if kept:
-            log.info("Going on from an earlier run, which finished %d of %d", len(kept), len(groups))
-        tasks = ((number, [rows[at] for at in group]) for number, group in enumerate(groups) if number not in kept)
-        waiting = sum(is_user[at] for number, group in enumerate(groups) if number not in kept for at in group)
-        jobs = min(len(groups) - len(kept), jobs or min(default_jobs(), waiting // _ROWS_A_WORKER[self.mode] + 1))
-
-        ready: dict[int, list[Turn]] = {}
-
-        def take(number: int, results: _Results) -> None:
-            for position, result in results:
-                ready.setdefault(groups[number][position], []).append(result)
-
-        for number in kept:
-            take(
-                number,
-                [(position, from_row(row, Path(), "")) for position, row in journal[keys[number]]] if journal else [],
-            )
-        with progress(self.mode.capitalize(), waiting) as bar:
-            finished = self._finished(tasks, jobs, bar)
-            for at in compress(count(), is_user):
+        groups = dialogues(rows)
+        user_rows = array("I", (at for at, row in enumerate(rows) if row.speaker == "user"))
+        ready: dict[int, list[Turn]] = defaultdict(list)
+        with closing(self._by_dialogue(rows, groups, jobs, journal)) as finished:
+            for at in user_rows:
                 while at not in ready:
                     number, results = next(finished)
-                    if journal and all(result.status != "error" for _, result in results):
-                        journal[keys[number]] = [(position, to_row(result)) for position, result in results]
-                    take(number, results)
-                    bar.advance(len({position for position, _ in results}))
+                    for position, result in results:
+                        ready[groups[number][position]].append(result)
                 yield from ready.pop(at)
+
+
+def _restored(kept: list[tuple[int, Row]]) -> _Results:
+    from damhwa.formats.schema import from_row
+
+    return [(position, from_row(row, Path(), "")) for position, row in kept]

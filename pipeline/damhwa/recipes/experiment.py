@@ -21,7 +21,7 @@ from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import TEST_PAIRS, TRAIN_PAIRS, generate
 from damhwa.corpus.speaking import RATES, speak
 from damhwa.formats.turn_files import write_turns
-from damhwa.inference.batch import PipelineConfig
+from damhwa.inference.config import PipelineConfig
 from damhwa.inference.model import model_digest, read_settings
 from damhwa.recipes.evaluation.metrics import Metrics, measure
 from damhwa.recipes.evaluation.report import write_report

@@ -5,13 +5,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain, count, islice
+from typing import Generic, TypeVar
 
 import psutil
 
@@ -61,54 +62,78 @@ def _start_worker() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:  # nobody wants the running tasks' results, and the pool would wait for them
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+
+        client = Client(scheduler, timeout=20, set_as_default=False)
+    except ImportError:
+        raise UsageError("--scheduler needs Dask: install damhwa with its [dask] extra") from None
+    except (OSError, ValueError) as error:
+        raise DamhwaError(f"no Dask scheduler answers at {scheduler}: {error}") from None
+    with closing(client):
+        yield client.get_executor(pure=False)
+
+
+class _Queue(Generic[_Task]):
+    """Tasks, each held until it has a result."""
+
+    def __init__(self, tasks: Iterator[_Task], most_running: int) -> None:
+        self._fresh, self._most_running = tasks, most_running
+        self._unfinished: dict[int, _Task] = {}
+        self._numbers, self._deaths = count(), Counter[int]()
+
+    def finish(self, executor: Executor, function: Callable[[_Task], _Result]) -> Iterator[tuple[_Task, _Result]]:
+        running = {executor.submit(function, task): number for number, task in self._unfinished.items()}
+        while True:
+            for task in islice(self._fresh, self._most_running - len(running)):
+                number = next(self._numbers)
+                self._unfinished[number] = task
+                running[executor.submit(function, task)] = number
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                result = future.result()
+                yield self._unfinished.pop(running.pop(future)), result
+
+    def count_a_death(self) -> None:
+        self._deaths.update(self._unfinished.keys())
+        if _MOST_DEATHS in self._deaths.values():
+            raise DamhwaError("workers keep dying, perhaps for lack of memory; try --jobs 1") from None
+        log.warning("A worker died; its tasks will be done again")
+
+
 @dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
     scheduler: str | None = None
 
-    def _open(self, jobs: int) -> Any:
-        if not self.scheduler:
-            return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-        try:
-            from distributed import Client
-
-            return Client(self.scheduler, timeout=20, set_as_default=False)
-        except ImportError:
-            raise UsageError("--scheduler needs Dask: install damhwa with its [dask] extra") from None
-        except (OSError, ValueError) as error:
-            raise DamhwaError(f"no Dask scheduler answers at {self.scheduler}: {error}") from None
-
     def map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[tuple[_Task, _Result]]:
         """Each task with its result, as they finish. A worker that dies loses no task, and few are held at a time."""
-        fresh = iter(tasks)
-        waiting = deque((task, 0) for task in islice(fresh, self.jobs or default_jobs()))
-        if (jobs := len(waiting)) <= 1 and not self.scheduler:
-            yield from ((task, function(task)) for task in chain((task for task, _ in waiting), fresh))
+        rest = iter(tasks)
+        first = list(islice(rest, self.jobs or default_jobs()))
+        jobs, tasks = len(first), chain(first, rest)
+        if jobs == 0 or (jobs == 1 and not self.scheduler):
+            yield from ((task, function(task)) for task in tasks)
             return
-        in_flight = _DASK_TASKS_IN_FLIGHT if self.scheduler else 2 * jobs
-        while waiting:
-            pool = self._open(jobs)
-            executor: Executor = pool.get_executor(pure=False) if self.scheduler else pool
-            running: dict[Future[_Result], tuple[_Task, int]] = {}
+        queue = _Queue(tasks, _DASK_TASKS_IN_FLIGHT if self.scheduler else 2 * jobs)
+        while True:
             try:
-                while waiting or running:
-                    waiting.extend((task, 0) for task in islice(fresh, max(0, 2 * in_flight - len(waiting))))
-                    while waiting and len(running) < in_flight:
-                        future = executor.submit(function, waiting[0][0])
-                        running[future] = waiting.popleft()
-                    for future in wait(running, return_when=FIRST_COMPLETED).done:
-                        yield running[future][0], future.result()
-                        del running[future]
+                with _cluster(self.scheduler) if self.scheduler else _processes(jobs) as executor:
+                    yield from queue.finish(executor, function)
+                return
             except BrokenProcessPool:
-                if any(deaths + 1 == _MOST_DEATHS for _, deaths in running.values()):
-                    raise DamhwaError("workers keep dying, perhaps for lack of memory; try --jobs 1") from None
-                log.warning("A worker died; its tasks will be done again")
-                waiting.extendleft((task, deaths + 1) for task, deaths in running.values())
-            finally:
-                if self.scheduler:
-                    pool.close()
-                else:
-                    # Python before 3.14 has no public way to stop a task that is running.
-                    for process in list(pool._processes.values()) if running else ():
-                        process.kill()
-                    pool.shutdown(cancel_futures=True)
+                queue.count_a_death()

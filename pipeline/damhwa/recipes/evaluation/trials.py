@@ -13,8 +13,9 @@ from damhwa.audio.degrade import add_noise, coloured_noise
 from damhwa.audio.reading import Recording
 from damhwa.core.context import Context
 from damhwa.core.turns import Turn, dialogues
-from damhwa.inference.batch import PipelineConfig, dialogue_digest
+from damhwa.inference.batch import dialogue_digest
 from damhwa.inference.clips import Clip, one_turn
+from damhwa.inference.config import PipelineConfig
 from damhwa.inference.model import read_settings
 from damhwa.inference.pipeline import Pipeline
 from damhwa.recipes.evaluation.errors import Errors, count_errors, fewest

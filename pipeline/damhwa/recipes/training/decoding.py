@@ -18,7 +18,8 @@ from damhwa.audio.reading import read
 from damhwa.core.context import in_context
 from damhwa.core.turns import Turn
 from damhwa.corpus.domain import Domain
-from damhwa.formats.rows import COLUMNS, to_row
+from damhwa.formats.rows import to_row
+from damhwa.formats.schema import HypothesisRow
 from damhwa.inference.clips import Clip
 from damhwa.inference.model import save_class_lm
 from damhwa.inference.reranker import biasing_for, rivals_of
@@ -136,7 +137,8 @@ class Decoding:
                 bar.advance(len(task))
 
         def with_list(turn: Turn, job: _Job) -> Turn:
-            return replace(turn, hypotheses=(*(turn.hypotheses or ()), *COLUMNS["hypotheses"](journal[job.key])))
+            heard = [HypothesisRow.model_validate(row).hypothesis() for row in journal[job.key]]
+            return replace(turn, hypotheses=(*(turn.hypotheses or ()), *heard))
 
         return ((with_list(turn, job) if job else turn, job) for turn, job in plan)
 
