@@ -5,12 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conftest import damhwa
+from conftest import NOW, damhwa
+from damhwa import Names
 from damhwa.corpus.checking import new_domain, thin_coverage, unsayable_words
 from damhwa.corpus.domain import DomainError, load_domain
 from damhwa.corpus.generation import Generator, generate
 from damhwa.corpus.templates import parse, walk
+from damhwa.inference.model import read_settings
 from damhwa.korean.text import letters
+from damhwa.korean.when import Value, is_about_past, resolve_time
 from damhwa.recipes.training.material import FOLDS, Material, fold_of
 from damhwa.runtime.errors import UsageError
 
@@ -138,4 +141,37 @@ def test_a_second_value_differs_from_the_first(lights):
 def test_typos_in_flows_are_mistakes(lights, right, typo):
     (flows := lights / "flows.yaml").write_text(flows.read_text("utf-8").replace(right, typo), "utf-8")
     with pytest.raises(DomainError, match=r"flows.yaml:\d+: .*(rooom|tsak)"):
+        load_domain(lights)
+
+
+def test_a_domain_s_lexicon_replaces_the_built_in_words(lights, tmp_path):
+    own = load_domain(lights).lexicon
+    assert resolve_time("11시", NOW, sentence="자기 전 11시에 꺼 줘", lexicon=own) == Value("23:00")
+    assert resolve_time("6시", NOW, sentence="6시에 깨워 줘", lexicon=own) == Value("18:00", ("06:00",))
+    assert is_about_past("금요일 것 삭제했어", own)
+    assert not is_about_past("금요일 것 삭제했어")
+    (path := tmp_path / "names.txt").write_text("메뉴: 들깨 수제비\n손님: 표은솔\n", "utf-8")
+    names = Names.read(path, lexicon=load_domain("restaurant").lexicon)
+    assert names.words == {"menu": ["들깨 수제비"], "person": ["은솔", "표은솔"]}
+
+
+def test_a_domain_without_a_lexicon_has_the_built_in_one(lights, schedule):
+    path = lights / "domain.yaml"
+    path.write_text(path.read_text("utf-8").partition("lexicon:")[0], "utf-8")
+    assert load_domain(lights).lexicon == schedule.lexicon == read_settings(None).lexicon
+
+
+@pytest.mark.parametrize(
+    ("lexicon", "cause"),
+    [
+        ("{hour_cues: {22-3: [야간]}}", "end before they start"),
+        ("{hour_cues: {night: [야간]}}", "should match pattern"),
+        ("{type_names: {menu: [메뉴]}}", "'menu' is not an entity type"),
+        ("{opening_acts: [order]}", "'order' is not a speech act"),
+    ],
+)
+def test_a_lexicon_s_mistakes_are_named(lights, lexicon, cause):
+    path = lights / "domain.yaml"
+    path.write_text(path.read_text("utf-8").partition("lexicon:")[0] + f"lexicon: {lexicon}\n", "utf-8")
+    with pytest.raises(DomainError, match=rf"domain.yaml:\d+: .*{cause}"):
         load_domain(lights)

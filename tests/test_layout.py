@@ -27,3 +27,14 @@ def test_no_two_types_share_a_name():
 
 def test_no_loose_module_sits_at_the_top():
     assert sorted(path.name for path in PACKAGE.glob("*.py")) == ["__init__.py", "__main__.py"]
+
+
+def test_only_the_assistant_s_code_has_schedule_words():
+    found = {
+        path.name
+        for path in PACKAGE.rglob("*.py")
+        if path.relative_to(PACKAGE).parts[0] != "assistant"
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Assign) and re.search("알람|일정|약속|회식|깨워|삭제|timetable", ast.unparse(node))
+    }
+    assert found == set()

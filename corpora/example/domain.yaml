@@ -14,3 +14,11 @@ speech: {before: lead_in}
 
 # A sentence or two of typical words, which Whisper reads before it listens.
 whisper_prompt: 거실 불 켜 줘. 안방 전등 꺼 줄래?
+
+# Words that mean something in this domain alone. A key that is left out takes the built-in domain's words.
+lexicon:
+  hour_cues: {19-27: [자기 전]}
+  early_cues: []
+  arranging: [예약, 맞춰, 맞췄]
+  arranged: [예약한]
+  type_names: {}

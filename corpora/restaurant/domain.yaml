@@ -21,3 +21,12 @@ entities: {date: date, time: time, party: value, person: name, seating: value, m
 speech: {before: lead_in}
 
 whisper_prompt: 토요일 저녁 7시에 네 명 예약할게요. 창가 자리로 변경하고, 런치 코스는 취소해 주세요.
+
+lexicon:
+  hour_cues: {16-23: [회식, 술자리, 뒤풀이]}
+  early_cues: []
+  arranging: [예약, 취소, 변경, 바꾸, 바꿔, 바꿨, 잡아, 잡았, 미뤄, 미뤘, 옮겨, 옮겼, 당겨, 당겼]
+  arranged: [예약한, 잡은]
+  type_names: {person: [손님, 예약자], menu: [메뉴, 요리]}
+  opening_acts: [request, ask-ref, ask-if]
+  reacting_acts: [confirm, reject, accept]

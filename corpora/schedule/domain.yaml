@@ -24,3 +24,17 @@ entities: {date: date, time: time, place: name, person: name, content: name}
 speech: {before: lead_in, after: tail, restart_rate: 0.04, dropped_particle_rate: 0.15}
 
 whisper_prompt: 내일 일정 좀 검색해 줄래? 오후 3시에 알람 설정해 줘. 스케줄 입력, 약속 취소, 장소 변경.
+
+lexicon:
+  hour_cues:
+    4-12: [깨워, 깨우, 깨울, 모닝 콜, 조깅]
+    16-23: [회식, 술자리, 술 약속, 뒤풀이]
+    19-27: [야근]
+  early_cues: [알람]
+  arranging: [바뀌, 바꼈, 바꾸, 바꿔, 바꿨, 미루, 미뤄, 미뤘, 잡아, 잡았, 잡혀, 잡혔, 생겼, 옮기, 옮겨, 옮겼, 당기, 당겨, 당겼,
+              맞춰, 맞췄, 정해, 정했, 넣어, 넣었, 깨워, 취소, 연기, 변경, 등록, 저장, 추가, 예약, 예매, 설정, 삭제, 지워, 지웠,
+              들어왔]
+  arranged: [잡은, 정한, 연기한, 예약한, 등록한, 기록한]
+  type_names: {content: [event, events, 일정, 내용, 행사]}
+  opening_acts: [request, ask-ref, ask-if]
+  reacting_acts: [confirm, reject, accept]

@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloa
 from damhwa.core.turns import Speaker
 from damhwa.corpus.templates import Reference, Slot, Template, parse, walk
 from damhwa.formats.text_files import read_text
+from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.text import compose
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.resources import built_in_domain
@@ -60,6 +61,19 @@ class Speech(_Strict):
     dropped_particle_rate: _Rate = 0.15
 
 
+_Words = list[Annotated[str, Field(pattern=r"\S")]]
+
+
+class GivenLexicon(_Strict):
+    hour_cues: dict[Annotated[str, Field(pattern=r"^[12]?\d-[12]?\d$")], _Words] | None = None
+    early_cues: _Words | None = None
+    arranging: _Words | None = None
+    arranged: _Words | None = None
+    type_names: dict[str, _Words] | None = None
+    opening_acts: _Words | None = None
+    reacting_acts: _Words | None = None
+
+
 class Tags(_Strict):
     name: str
     speech_acts: list[str]
@@ -67,6 +81,7 @@ class Tags(_Strict):
     entities: dict[str, Literal["date", "time", "name", "value"]]
     speech: Speech = Speech()
     whisper_prompt: str = ""
+    lexicon: GivenLexicon = GivenLexicon()
 
 
 @dataclass(frozen=True)
@@ -100,6 +115,10 @@ class Domain:
             for part in (self.phrasings, self.words)
         ]
         return digest(self.tags.model_dump(exclude={"whisper_prompt"}), self.flows.model_dump(), lines)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(self.tags.lexicon.model_dump())
 
     def move(self, name: str) -> tuple[Speaker, Move]:
         return ("user", self.flows.user[name]) if name in self.flows.user else ("system", self.flows.system[name])
@@ -168,6 +187,16 @@ def _lists_used(line: Line) -> set[str]:
     return slots | {node.name for node in nodes if isinstance(node, Reference)}
 
 
+def _lexicon_mistakes(domain: Domain) -> Iterator[str]:
+    tags, given = domain.tags, domain.tags.lexicon
+    backward = [hours for hours in given.hour_cues or () if not range(*map(int, hours.split("-")))]
+    mistakes = [f"the hours {hours} end before they start; after midnight, count on from 24" for hours in backward]
+    mistakes += [f"'{name}' is not an entity type" for name in given.type_names or () if name not in tags.entities]
+    acts = (*(given.opening_acts or ()), *(given.reacting_acts or ()))
+    mistakes += [f"'{act}' is not a speech act" for act in acts if act not in tags.speech_acts]
+    return (f"{_yaml_place(domain.folder / 'domain.yaml', 'lexicon')}: {mistake}" for mistake in mistakes)
+
+
 def _line_mistakes(domain: Domain) -> Iterator[str]:
     for lines in (*domain.phrasings.values(), *domain.words.values()):
         for line in lines:
@@ -189,6 +218,7 @@ def _line_mistakes(domain: Domain) -> Iterator[str]:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
         yield f"{domain.words[error.args[1][0]][0].where}: word lists use each other: {' > '.join(error.args[1])}"
+    yield from _lexicon_mistakes(domain)
     for name in filter(None, (domain.tags.speech.before, domain.tags.speech.after)):
         if name not in domain.words:
             yield f"{_yaml_place(domain.folder / 'domain.yaml', 'speech')}: there is no word list '{name}'"

@@ -44,8 +44,8 @@ class Conversation:
     def _add(self, turn: Turn, *, asks_to_repeat: bool = False) -> Turn:
         """Give the turn's entities their values, and make it the context."""
         if form := turn.form:
-            now = turn.now or self.now or datetime.now()
-            turn = turn.meaning(with_values(form, turn.text or "", self._model.settings.kinds, now, self.context))
+            now, settings = turn.now or self.now or datetime.now(), self._model.settings
+            turn = turn.meaning(with_values(form, turn.text or "", settings.kinds, settings.lexicon, now, self.context))
         self.context = self.context.after(turn, asks_to_repeat=asks_to_repeat)
         return turn
 

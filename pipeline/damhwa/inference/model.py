@@ -4,7 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from damhwa.asr import GENERAL
 from damhwa.asr.ngram import NGrams
 from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.core.context import Context
+from damhwa.korean.lexicon import Lexicon
 from damhwa.rerank.features import FeatureExtractor
 from damhwa.rerank.paper import Weights
 from damhwa.rerank.ranking import PoolWeights
@@ -44,6 +45,7 @@ class Settings:
     whisper_prompt: str
     model4: Weights
     pools: dict[str, PoolWeights]
+    lexicon: Lexicon = field(default_factory=Lexicon.of, kw_only=True)
     knows_test_split: bool = False
     whisper: str = WHISPER_SMALL
     """Whose lists trained it. A model that does not say is from before there was a choice."""
@@ -61,7 +63,7 @@ class Model:
         folder = _model_folder(folder)
         settings = read_settings(folder)
         with _reading(folder), np.load(folder / _UNDERSTANDING) as arrays:
-            parser, wording = _read_parser(arrays), NGrams.from_arrays(arrays, "wording")
+            parser, wording = _read_parser(arrays, settings.lexicon), NGrams.from_arrays(arrays, "wording")
         return cls(folder, settings, parser, FeatureExtractor(parser, wording, settings.kinds))
 
     def is_own_subject(self, text: str) -> bool:
@@ -98,18 +100,19 @@ def read_settings(named: str | Path | None) -> Settings:
             if file_digest(folder / name) != index["files"][name]:
                 raise ValueError(f"{name} is not the file that was trained")
         pools = {kind: PoolWeights(**weights) for kind, weights in index["settings"]["pools"].items()}
-        return Settings(**index["settings"] | {"pools": pools})
+        lexicon = Lexicon.of(index["settings"].get("lexicon"))
+        return Settings(**index["settings"] | {"pools": pools, "lexicon": lexicon})
 
 
 def _named(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
 
 
-def _read_parser(arrays: Mapping[str, np.ndarray]) -> SemanticParser:
+def _read_parser(arrays: Mapping[str, np.ndarray], lexicon: Lexicon) -> SemanticParser:
     tables = json.loads(arrays["tables"].item())
     classifiers = {speaker: Classifiers.from_arrays(_named(f"{speaker}.", arrays)) for speaker in tables["speakers"]}
     entities = EntityRecognizer(Dictionary(tables["values"]), arrays["crf"].tobytes())
-    return SemanticParser(classifiers, entities, Priors(tables["priors"]))
+    return SemanticParser(classifiers, entities, Priors(tables["priors"]), lexicon)
 
 
 def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

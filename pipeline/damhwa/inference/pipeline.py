@@ -56,7 +56,7 @@ class Pipeline:
         load_kiwi_meanwhile()
         loaded = Model.load(model)
         if isinstance(names, str | Path):
-            names = Names.read(names, loaded.settings.kinds)
+            names = Names.read(names, loaded.settings.kinds, loaded.settings.lexicon)
         elif not isinstance(names, Names):
             names = Names(names)
         engines = Engines(loaded, names, threads or min(4, cores()), whisper_name(whisper, loaded.settings.whisper))

@@ -14,6 +14,7 @@ from damhwa.asr.ngram import NGrams
 from damhwa.asr.registry import ENGINES, VOSK, WHISPER, ScoreScale
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis
+from damhwa.korean.lexicon import NO_WORDS
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters, spoken
@@ -130,7 +131,8 @@ def _pairs_of_letters(text: str) -> set[str]:
 
 @lru_cache(maxsize=1024)
 def _has_value(kind: str, text: str) -> bool:
-    return (resolve_date if kind == "date" else resolve_time)(text, _ANY_DAY) is not None
+    value = resolve_date(text, _ANY_DAY) if kind == "date" else resolve_time(text, _ANY_DAY, lexicon=NO_WORDS)
+    return value is not None
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,20 @@ import numpy as np
 
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Entity, SemanticForm, field_of, task_of
+from damhwa.korean.lexicon import Lexicon
 from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
 from damhwa.slu.features import question_features, sentence_features
 from damhwa.slu.linear import Classifiers
 from damhwa.slu.priors import Priors, answered_turn
-from damhwa.slu.samples import Example, samples_of, with_new_names
+from damhwa.slu.samples import Example, Sample, samples_of, with_new_names
 from damhwa.slu.utterance import Utterance
 
 _PART_WEIGHTS = {"concept": 0.5, "task": 1.0, "field": 0.5}
 _UNKNOWN_PAST = 0.3  # a turn with nothing before it may open a dialogue, or come from the middle of one
 _CLEARLY = 0.97
-_INITIATIVES = ("request", "ask-ref", "ask-if")
 _ONE_WITHOUT_QUESTION = 4  # in so many samples, so that an answer is known by its words too
-_REACTIONS, _UNASKED = ("confirm", "reject", "accept"), 5.0
+_UNASKED = 5.0
 _SURPRISE = 0.02  # the share of turns that take no notice of the dialogue
 _PRIOR_IN_CLASSIFIERS = 0.7  # they have learned how common each tag is, which the state's prior would count again
 _REPEATED_CONCEPT = 2.0
@@ -46,8 +46,30 @@ class Parse:
     """How well the words' possible meanings suit the dialogue's state, as a log."""
 
 
+def _fit_classifiers(samples: Sequence[Sample], entities: EntityRecognizer) -> Classifiers:
+    """For one speaker."""
+    turns, features = [sample.turn for sample in samples], []
+    labels = {"act": [turn.speech_act or "" for turn in turns]}
+    labels |= {part: [_parts(turn.concept or "")[part] for turn in turns] for part in _PART_WEIGHTS}
+    if turns[0].speaker == "system":
+        labels["repeat"] = ["yes" if turn.is_marked("repeat") else "no" for turn in turns]
+    for number, sample in enumerate(samples):
+        spans = sample.spans if sample.is_fully_marked else entities.find(sample.utterance, sample.context.asked_field)
+        question = question_features(sample.context) if number % _ONE_WITHOUT_QUESTION else []
+        features.append(sentence_features(sample.utterance, spans) + question)
+    return Classifiers.fit(features, labels, [turn.source for turn in turns])
+
+
+def _entity(utterance: Utterance, span: Span) -> Entity:
+    start, end = utterance.places[span.start][0], utterance.places[span.end - 1][1]
+    return Entity(span.type, utterance.text[start:end], start, end)
+
+
 class SemanticParser:
-    def __init__(self, classifiers: dict[str, Classifiers], entities: EntityRecognizer, priors: Priors) -> None:
+    def __init__(
+        self, classifiers: dict[str, Classifiers], entities: EntityRecognizer, priors: Priors, lexicon: Lexicon
+    ) -> None:
+        self._lexicon = lexicon
         self.classifiers, self.entities, self.priors = classifiers, entities, priors
         self._prior = lru_cache(1024)(self._prior_after)
         self._words = lru_cache(512)(self._read_words)
@@ -60,7 +82,7 @@ class SemanticParser:
         }
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], name_types: Collection[str]) -> "SemanticParser":
+    def fit(cls, examples: Sequence[Example], name_types: Collection[str], lexicon: Lexicon) -> "SemanticParser":
         """Learn from tagged turns, each with its context. Those with hypotheses also teach the recognizer's slips."""
         values = defaultdict(set)
         for entity in {entity.key: entity for turn, _ in examples for entity in turn.entities or ()}.values():
@@ -71,39 +93,24 @@ class SemanticParser:
         entities = EntityRecognizer.fit(
             [(s.utterance, s.spans, s.context.asked_field) for s in marked or samples], values
         )
-        classifiers = {}
-        for speaker in sorted({sample.turn.speaker for sample in samples}):
-            own = [sample for sample in samples if sample.turn.speaker == speaker]
-            labels = {"act": [s.turn.speech_act or "" for s in own]}
-            labels |= {part: [_parts(s.turn.concept or "")[part] for s in own] for part in _parts("")}
-            if speaker == "system":
-                labels["repeat"] = ["yes" if s.turn.is_marked("repeat") else "no" for s in own]
-            features = [
-                sentence_features(
-                    s.utterance, s.spans if s.is_fully_marked else entities.find(s.utterance, s.context.asked_field)
-                )
-                + question_features(s.context) * (at % _ONE_WITHOUT_QUESTION > 0)
-                for at, s in enumerate(own)
-            ]
-            classifiers[str(speaker)] = Classifiers.fit(features, labels, [s.turn.source for s in own])
-        return cls(
-            classifiers,
-            entities,
-            Priors.fit((context, turn.speaker, form) for turn, context in examples if (form := turn.form)),
-        )
+        by_speaker = defaultdict(list)
+        for sample in samples:
+            by_speaker[str(sample.turn.speaker)].append(sample)
+        classifiers = {speaker: _fit_classifiers(own, entities) for speaker, own in sorted(by_speaker.items())}
+        priors = Priors.fit((context, turn.speaker, turn.form) for turn, context in examples if turn.form)
+        return cls(classifiers, entities, priors, lexicon)
 
     def _prior_after(self, speaker: str, before: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
         classes = self.classifiers[speaker].classes
         anywhere, here = (
             self.priors.pairs(classes["act"], classes["concept"], speaker, state) for state in (None, before)
         )
-        counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3)
-        counted -= _OTHER_SUBJECT * (np.array(classes["concept"]) == NO_CONCEPT)
+        is_task = np.array(classes["concept"]) != NO_CONCEPT
+        counted = _PRIOR_IN_CLASSIFIERS * np.log(anywhere + 1e-3) - _OTHER_SUBJECT * ~is_task
         if not before:  # a yes or no takes its question's concept, and there is no question
-            counted += _UNASKED * np.outer(
-                np.isin(classes["act"], _REACTIONS), np.array(classes["concept"]) != NO_CONCEPT
-            )
-        return np.log(here + (_SURPRISE if before else _UNKNOWN_PAST) * anywhere) - counted, np.log(anywhere) - counted
+            counted += _UNASKED * np.outer(np.isin(classes["act"], self._lexicon.reacting_acts), is_task)
+        unexpected = _SURPRISE if before else _UNKNOWN_PAST
+        return np.log(here + unexpected * anywhere) - counted, np.log(anywhere) - counted
 
     def _read_words(
         self, text: str, asked: str, personal: Dictionary | None
@@ -126,7 +133,7 @@ class SemanticParser:
         classes = self.classifiers["user"].classes
         chances = np.exp(log_softmax(scores_alone.ravel())).reshape(scores_alone.shape)
         by_task = np.bincount(self._columns["user"]["task"], chances.sum(axis=0))
-        is_initiative = chances[np.isin(classes["act"], _INITIATIVES)].sum() > 0.5
+        is_initiative = chances[np.isin(classes["act"], self._lexicon.opening_acts)].sum() > 0.5
         return bool(is_initiative and by_task.max() > _CLEARLY and classes["task"][by_task.argmax()] != open_task)
 
     def parse(self, text: str, context: Context, speaker: str = "user", personal: Dictionary | None = None) -> Parse:
@@ -142,18 +149,16 @@ class SemanticParser:
             scores[:, classes["concept"].index(context.previous.concept)] += _REPEATED_CONCEPT
         is_asked = speaker == "user" and before and before.speech_act.startswith("ask")
         if before and is_asked and self._changes_subject(alone + anywhere, task_of(before.concept)):
-            scores = np.where(np.isin(classes["act"], _INITIATIVES)[:, None], alone + anywhere, -np.inf)
+            is_opening = np.isin(classes["act"], self._lexicon.opening_acts)
+            scores = np.where(is_opening[:, None], alone + anywhere, -np.inf)
         best = int(scores.argmax())
-        act, concept = classes["act"][best // scores.shape[1]], classes["concept"][best % scores.shape[1]]
+        row, column = divmod(best, scores.shape[1])
+        act, concept = classes["act"][row], classes["concept"][column]
         kept = () if concept == NO_CONCEPT else tuple(spans)
-        places = [(kind, utterance.places[start][0], utterance.places[end - 1][1]) for kind, start, end in kept]
-        form = SemanticForm(
-            act, concept, tuple(Entity(kind, text[start:end], start, end) for kind, start, end in places)
-        )
+        form = SemanticForm(act, concept, tuple(_entity(utterance, span) for span in kept))
+        confidence = float(np.exp(log_softmax(scores.ravel())[best]))
         text_score = float((alone + anywhere).max())
-        return Parse(
-            form, kept, float(np.exp(log_softmax(scores.ravel())[best])), text_score, float(scores.max()) - text_score
-        )
+        return Parse(form, kept, confidence, text_score, fit=float(scores.max()) - text_score)
 
     def knows(self, letters: str) -> bool:
         """Whether training had an entity with these letters."""
@@ -163,6 +168,6 @@ class SemanticParser:
         """Whether a system turn is a "say that again"."""
         if not (model := self.classifiers.get("system")):
             return False
-        return (
-            model.classes["repeat"][model.log_probabilities(self._words(text, "", None)[2])["repeat"].argmax()] == "yes"
-        )
+        _, _, features = self._words(text, "", None)
+        likeliest = model.log_probabilities(features)["repeat"].argmax()
+        return model.classes["repeat"][likeliest] == "yes"

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from damhwa.korean.lexicon import NO_WORDS, Lexicon, pattern_of
 from damhwa.korean.when.tense import is_about_past
 
 HOUR = 60
@@ -47,27 +48,26 @@ DAY_PARTS = {
     for name in names.split()
 }
 
-# Each cue, and the hours in which it settles a time. They are narrow on purpose: "오전 회의를 3시로" is not 03:00.
+# The day's parts and its routine, with the hours in which each settles a time. A domain adds its own cues.
+# They are narrow on purpose: "오전 것을 3시로" is not 03:00.
 _CUES = [
-    (re.compile(rf"(?:{cue})(?!\s*(?:말고|[이가은는]?\s*아니))"), range(start * HOUR, end * HOUR))
-    for cue, start, end in [
-        ("새벽", 0, 7),
-        (r"아침|깨워|깨우|깨울|기상(?!청)|일어나|일어날|모닝\s*콜|조찬|조식|조깅|출근|등교|등원", 4, 12),
-        ("오전", 5, 12),
-        ("점심|오찬|런치|브런치", 10, 15),
-        ("낮잠|낮(?![추춰췄게은아])|하교|하원", 12, 18),
-        ("오후", 12, 23),
-        ("저녁|퇴근|회식|만찬|석식|디너|술자리|술\\s*약속|뒤풀이", 16, 23),
-        (r"(?:(?<![가-힣])|(?<=오늘)|(?<=내일)|(?<=요일))밤(?![가-힣])|밤에|야식|야근|취침|심야", 19, 27),
-    ]
+    ("새벽", 0, 7),
+    ("아침|기상(?!청)|일어나|일어날|조찬|조식|출근|등교|등원", 4, 12),
+    ("오전", 5, 12),
+    ("점심|오찬|런치|브런치", 10, 15),
+    ("낮잠|낮(?![추춰췄게은아])|하교|하원", 12, 18),
+    ("오후", 12, 23),
+    ("저녁|퇴근|만찬|석식|디너", 16, 23),
+    (r"(?:(?<![가-힣])|(?<=오늘)|(?<=내일)|(?<=요일))밤(?![가-힣])|밤에|야식|취침|심야", 19, 27),
 ]
+_NOT_TAKEN_BACK = r"(?!\s*(?:말고|[이가은는]?\s*아니))"
 _TODAY = re.compile("오늘|이따")
 _NEAR = re.compile(r"([01]\d|2[0-4]):([0-5]\d)(?:/([01]\d|2[0-4]):([0-5]\d))?")
 _CLOSE = 3 * HOUR  # an event moved by this much stays in its half of the day
 _FAIRLY_CLOSE = 5 * HOUR  # and by this much, if that is an ordinary hour for one
 _ORDINARY_HOURS = range(7 * HOUR, 22 * HOUR + 1)
 _USUAL_DAY_START = 8 * HOUR  # a bare 7시 is more often dinner than breakfast
-_ALARM_DAY_START = 5 * HOUR
+_EARLY_DAY_START = 5 * HOUR
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class Clues:
     now: datetime
     sentence: str = ""
     near: str | None = None
+    lexicon: Lexicon = NO_WORDS
 
     def readings(self, minutes: int) -> list[int]:
         """The one reading of a time on a twelve-hour dial that context settles, or both, the likelier first."""
@@ -85,13 +86,19 @@ class Clues:
 
     def _by_likelihood(self, minutes: int) -> list[int]:
         morning = minutes % NOON
-        day_start = _ALARM_DAY_START if "알람" in self.sentence else _USUAL_DAY_START
+        is_early = re.search(pattern_of(self.lexicon.early_cues), self.sentence)
+        day_start = _EARLY_DAY_START if is_early else _USUAL_DAY_START
         has_passed = morning < self.now.hour * HOUR + self.now.minute
-        is_too_late = has_passed and _TODAY.search(self.sentence) and not is_about_past(self.sentence)
+        is_too_late = has_passed and _TODAY.search(self.sentence) and not is_about_past(self.sentence, self.lexicon)
         return [morning + NOON, morning] if morning < day_start or is_too_late else [morning, morning + NOON]
 
     def _by_cues(self, both: list[int]) -> list[int]:
-        windows = [hours for cue, hours in _CUES if cue.search(self.sentence)]
+        own = [(pattern_of(words), *hours.split("-")) for hours, words in self.lexicon.hour_cues.items()]
+        windows = [
+            range(int(start) * HOUR, int(end) * HOUR)
+            for cue, start, end in (*_CUES, *own)
+            if re.search(f"(?:{cue}){_NOT_TAKEN_BACK}", self.sentence)
+        ]
         cued = [time for time in both if any(time in hours or time + MIDNIGHT in hours for hours in windows)]
         return cued if len(cued) == 1 else []
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.when.day_parts import DAY_PARTS, HOUR, MIDNIGHT, NOON, Clues
 from damhwa.korean.when.repetition import read_clock_repetition
 from damhwa.korean.when.spans import (
@@ -51,13 +52,15 @@ _EARLY_AFTERNOON = re.compile("(?:12|[123]|열두|한|두|세)시")
 _UNITS = [_HOUR, re.compile(f"(?:{NUMBER}분|반)$")]
 
 
-def resolve_time(span: str, now: datetime, *, sentence: str = "", near: str | None = None) -> Value | None:
+def resolve_time(
+    span: str, now: datetime, *, sentence: str = "", near: str | None = None, lexicon: Lexicon | None = None
+) -> Value | None:
     """The value of a time span, or None unless all of it is understood.
 
     An hour without 오전 or 오후 is settled by cue words in `sentence`, or else by `near`, an earlier time value
     for the same event. If neither settles it, the less likely reading is among the alternatives.
     """
-    clues = Clues(now, sentence, near)
+    clues = Clues(now, sentence, near, lexicon or Lexicon.of())
     for text in final_wordings(compact(span), _complete):
         # 한 is the hour in 한시, and "about" in 한세시.
         for wording in dict.fromkeys([text, text.removeprefix("한")]):

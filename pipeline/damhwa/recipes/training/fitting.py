@@ -213,5 +213,6 @@ class Training:
             pools,
             self.everything,
             decoded._whisper_of_lists(),
+            lexicon=self.domain.lexicon,
         )
         save_model(folder, settings, arrays, class_lm)

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from damhwa.asr import GENERAL
 from damhwa.asr.ngram import NGrams
@@ -16,6 +16,7 @@ from damhwa.core.turns import Turn
 from damhwa.corpus.domain import Domain
 from damhwa.corpus.generation import Generator
 from damhwa.inference.model import graph_state
+from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.text import letters
 from damhwa.runtime.downloads import vosk_folder
 from damhwa.runtime.errors import InputError
@@ -48,6 +49,7 @@ def without_collection() -> Iterator[None]:
 class Material:
     examples: list[Example]
     kinds: Mapping[str, str]
+    lexicon: Lexicon
 
     @classmethod
     def gather(
@@ -63,7 +65,7 @@ class Material:
         ]
         if not any(turn.speaker == "user" for turn, _ in examples):
             raise InputError("there are no tagged user turns to learn from")
-        material = cls(examples, domain.tags.entities)
+        material = cls(examples, domain.tags.entities, domain.lexicon)
         return material if everything else material.without([turn for turn in corpus if turn.split == "test"])
 
     def without(self, turns: Iterable[Turn]) -> "Material":
@@ -75,7 +77,7 @@ class Material:
             for turn, context in self.examples
             if turn.speaker == "system" or not (turn.source in sources or letters(turn.text or "") in sentences)
         ]
-        return Material(kept, self.kinds)
+        return replace(self, examples=kept)
 
     def for_fold(self, fold: int, corpus: Sequence[Turn]) -> "Material":
         """What a model may know when it hears this fold. Some rare names go too, as real users bring new ones."""
@@ -97,7 +99,7 @@ class Material:
         ]
         if not any(turn.speaker == "user" for turn, _ in kept):
             raise InputError("there are too few different phrasings to hold some out for training the rerankers")
-        return Material(kept, self.kinds)
+        return replace(self, examples=kept)
 
     @property
     def user_examples(self) -> list[Example]:
@@ -113,7 +115,7 @@ class Material:
         return ClassLM.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
 
     def parser(self) -> SemanticParser:
-        return SemanticParser.fit(self.examples, self._name_types)
+        return SemanticParser.fit(self.examples, self._name_types, self.lexicon)
 
     def wording(self) -> NGrams:
         turns = [turn for turn, _ in self.user_examples]
