@@ -106,10 +106,11 @@ class Details:
     @property
     def days(self) -> tuple[date, date] | None:
         """The first and the last day."""
-        value = (
-            "" if self.rule else self.value("date") or (self.entities["time"].date if "time" in self.entities else "")
-        )
-        shift = _DAY * (bool(self.word("date")) and self.is_after_midnight)
+        if self.rule:
+            return None
+        counted_from_now = self.entities["time"].date if "time" in self.entities else None
+        value = self.value("date") or counted_from_now
+        shift = _DAY if self.word("date") and self.is_after_midnight else timedelta()
         parts = [date.fromisoformat(part) + shift for part in value.split("/")] if value else []
         return (parts[0], parts[-1]) if parts else None
 
@@ -151,15 +152,16 @@ class Details:
     def timed(self, day: date, length: timedelta) -> tuple[datetime, datetime]:
         first, *last = _times(self.value("time"))
         start = datetime.combine(day, first)
-        return start, start + (datetime.combine(start, last[0]) - start) % _DAY if last else start + length
+        if last:
+            length = (datetime.combine(day, last[0]) - start) % _DAY
+        return start, start + length
 
     def first_day(self, now: datetime) -> date:
         """The day named; or the first on which the rule, or the time alone, is still to come."""
         if days := self.days:
             return days[0]
-        today = datetime.combine(
-            now, _times(self.value("time"))[0] if self.has_hour else time.max.replace(microsecond=0)
-        )
+        hour = _times(self.value("time"))[0] if self.has_hour else time.max.replace(microsecond=0)
+        today = datetime.combine(now, hour)
         return (rrulestr(self.rule or "FREQ=DAILY", dtstart=today).after(now) or today).date()
 
     def relative_to(self, entry: Entry) -> "Details":

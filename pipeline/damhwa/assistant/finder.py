@@ -15,6 +15,7 @@ from damhwa.core.turns import Entity, Turn, task_of
 DAY, _YEAR = timedelta(days=1), timedelta(days=366)
 POINTER = "그 ?(약속|일정|알람|거|것)|방금"
 _ALL = r"(^| )(다|전부|모두|모든|전체|싹)( |$)|앞으로"
+_LAST = "마지막|뒤의|나중"
 _ORDINALS = ("첫 ?(번째|째)|처음|1번|앞의", "두 ?번째|둘째|2번", "세 ?번째|셋째|3번", "네 ?번째|넷째|4번")
 
 
@@ -89,7 +90,9 @@ class Finder:
         while len(found) != 1 and not (found and wants_all):
             answer = yield self._which(found, task)
             more, wants_all = Details.of(answer.entities or ()), may_be_many and says(answer, _ALL)
-            positions = [*zip(_ORDINALS, found, strict=False), *(("마지막|뒤의|나중", last) for last in found[-1:])]
+            positions = list(zip(_ORDINALS, found, strict=False))
+            if found:
+                positions.append((_LAST, found[-1]))
             if chosen := [entry for pattern, entry in positions if says(answer, pattern) and not more.days]:
                 found = chosen[:1]
             elif more:

@@ -9,6 +9,7 @@ from damhwa.korean.particles import agree
 from damhwa.korean.when import WEEKDAY_CODES
 
 MOST_LISTED = 4
+_EACH = {"일": "매일", "주": "매주", "개월": "매달", "년": "매년"}
 _WEEKDAYS = {code: f"{day}요일" for code, day in zip(WEEKDAY_CODES, "월화수목금토일", strict=True)}
 
 
@@ -41,24 +42,19 @@ def _repetition(entry: Entry) -> str:
     days = [_WEEKDAYS[name] for name in re.findall("|".join(_WEEKDAYS), rule.get("BYDAY", ""))]
     every = int(rule.get("INTERVAL", 1))
     unit = {"DAILY": "일", "WEEKLY": "주", "MONTHLY": "개월", "YEARLY": "년"}.get(rule.get("FREQ", ""), "번")
-    often = (
-        f"{every}{unit}마다"
-        if every > 1
-        else {"일": "매일", "주": "매주", "개월": "매달", "년": "매년"}.get(unit, "반복해서")
-    )
+    often = f"{every}{unit}마다" if every > 1 else _EACH.get(unit, "반복해서")
+    start = entry.start
     if unit == "일" and "COUNT" in rule and not entry.recurrence_id:
-        return f"{entry.start.month}월 {entry.start.day}일부터 {rule['COUNT']}일 동안 {often}"
+        return f"{start.month}월 {start.day}일부터 {rule['COUNT']}일 동안 {often}"
+    if unit == "주" and rule.get("BYDAY") == "MO,TU,WE,TH,FR":
+        return "평일마다"
     if unit == "주":
-        return (
-            "평일마다"
-            if rule.get("BYDAY") == "MO,TU,WE,TH,FR"
-            else f"{often} {', '.join(days) or _weekday(entry.start)}"
-        )
-    return often + (
-        {"개월": f" {entry.start.day}일", "년": f" {entry.start.month}월 {entry.start.day}일"}.get(unit, "")
-        if not days
-        else ""
-    )
+        return f"{often} {', '.join(days) or _weekday(start)}"
+    if unit == "개월" and not days:
+        return f"{often} {start.day}일"
+    if unit == "년" and not days:
+        return f"{often} {start.month}월 {start.day}일"
+    return often
 
 
 def when(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
@@ -74,26 +70,20 @@ def name(entry: Entry) -> str:
     title = entry.title or "일정"
     if entry.is_alarm:
         return title if title.endswith("알람") else f"{title} 알람"
-    return (
-        f"{attach(entry.person, '과')}의 약속"
-        if entry.person and title == "약속"
-        else " ".join(filter(None, (entry.person, title)))
-    )
+    if entry.person and title == "약속":
+        return f"{attach(entry.person, '과')}의 약속"
+    return f"{entry.person} {title}" if entry.person else title
 
 
 def described(entry: Entry, now: datetime, *, as_series: bool = False) -> str:
-    return " ".join(
-        filter(
-            None, (when(entry, now, as_series=as_series), entry.place * (entry.place not in entry.title), name(entry))
-        )
-    )
+    place = "" if entry.place in entry.title else entry.place
+    return " ".join(filter(None, (when(entry, now, as_series=as_series), place, name(entry))))
 
 
 def listed(entries: Sequence[Entry], now: datetime, *, as_series: bool = False) -> str:
+    first = ", ".join(described(entry, now, as_series=as_series) for entry in entries[:MOST_LISTED])
     more = len(entries) - MOST_LISTED
-    return ", ".join(described(entry, now, as_series=as_series) for entry in entries[:MOST_LISTED]) + (
-        f" 외 {more}건" if more > 0 else ""
-    )
+    return f"{first} 외 {more}건" if more > 0 else first
 
 
 def ringing(entry: Entry, now: datetime) -> str:

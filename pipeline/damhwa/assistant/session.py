@@ -138,10 +138,8 @@ class Assistant:
             # 취소해 줘 is a yes to "shall I delete it?" in one sense and a no in another, so it is the safe one.
             if says(turn, _CALL_OFF) or (act == "reject" and question.act == "ask-ref" and not turn.entities):
                 raise DroppedError
-            is_new_subject = act in ("request", "ask-ref", "ask-if") and task_of(concept) not in (
-                task_of(question.concept),
-                NO_CONCEPT,
-            )
+            is_other_task = task_of(concept) not in (task_of(question.concept), NO_CONCEPT)
+            is_new_subject = is_other_task and act in ("request", "ask-ref", "ask-if")
             if not is_new_subject:
                 return self._step(self._task, turn)
             self._task = self._question = None
@@ -161,9 +159,8 @@ class Assistant:
         if operation == "search" and act != "accept":
             return self.tasks.search(turn)
         if operation and act in ("request", "inform", "response"):
-            return self._step(
-                {"add": self.tasks.add, "modify": self.tasks.modify, "delete": self.tasks.delete}[operation](turn), None
-            )
+            begin = {"add": self.tasks.add, "modify": self.tasks.modify, "delete": self.tasks.delete}[operation]
+            return self._step(begin(turn), None)
         return _small_talk(turn)
 
     def _tell_clock(self, turn: Turn) -> Reply:

@@ -199,7 +199,8 @@ class Tasks:
             keeps_days = (changed.start.date(), changed.is_all_day) == (entry.start.date(), entry.is_all_day)
             whole = keeps_days and (yield from self._finder.means_series(turn, old, entry, "바꿀까요"))
             before, after = (phrases.described(each, now, as_series=whole) for each in (entry, changed))
-            what = f"{attach(before, '을')} {'지난 것까지 모두 ' * whole}{attach(after, '으로')}"
+            extent = "지난 것까지 모두 " if whole else ""
+            what = f"{attach(before, '을')} {extent}{attach(after, '으로')}"
             clash = self._clash(changed) if changed.start != entry.start else ""
             corrected = yield from confirm(f"{clash}{what} 바꿀까요?", task)
             if not corrected:

@@ -82,12 +82,15 @@ def _resampled(blocks: Iterator[Block], start: float, end: float | None) -> Iter
             break
         if at > MAX_SECONDS:
             raise InputError(TOO_LONG)
-        channels = channels[:, max(0, round((start - at) * rate)) : None if end is None else round((end - at) * rate)]
+        first = max(0, round((start - at) * rate))
+        last = None if end is None else round((end - at) * rate)
+        channels = channels[:, first:last]
         if channels.size:
             if resampler is None or rate != current_rate:
                 resampler, current_rate = soxr.ResampleStream(rate, RATE, 1), rate
             heard = True
-            yield resampler.resample_chunk(np.ascontiguousarray(to_mono(np.nan_to_num(channels, posinf=0, neginf=0))))
+            mono = to_mono(np.nan_to_num(channels, posinf=0, neginf=0))
+            yield resampler.resample_chunk(np.ascontiguousarray(mono))
     if resampler is not None:
         yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
     if start and not heard:

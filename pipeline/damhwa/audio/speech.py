@@ -102,13 +102,15 @@ class Segmenter:
             if self._quiet_frames >= self._pause:
                 end = len(self._chances) - max(0, self._quiet_frames - _MARGIN)
                 segment = self._release(end)
-                segments += [segment] * (self._speech_frames >= _SHORTEST_SPEECH)
+                if self._speech_frames >= _SHORTEST_SPEECH:
+                    segments.append(segment)
                 self._speech_frames = self._quiet_frames = 0
             elif len(self._chances) >= _LONGEST_SEGMENT:
                 half = _LONGEST_SEGMENT // 2
                 segments.append(self._release(half + int(np.argmin(self._chances[half:]))))
                 self._speech_frames = sum(chance >= _GOES_ON for chance in self._chances)
-                self._quiet_frames *= bool(self._speech_frames)
+                if not self._speech_frames:
+                    self._quiet_frames = 0
         return segments
 
     @property

@@ -78,6 +78,7 @@ def in_context(turns: Sequence[Turn]) -> Iterator[tuple[Turn, Context]]:
     lasts = {positions[-1] for positions in dialogues(turns)}
     going_on: dict[object, Context] = {}
     for position, turn in enumerate(turns):
-        yield turn, (context := going_on.pop((turn.origin, turn.dialogue), None) or Context())
+        context = going_on.pop((turn.origin, turn.dialogue), None) or Context()
+        yield turn, context
         if position not in lasts:
             going_on[turn.origin, turn.dialogue] = context.after(turn, asks_to_repeat=turn.is_marked("repeat"))

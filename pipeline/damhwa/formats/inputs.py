@@ -14,22 +14,10 @@ from damhwa.runtime.errors import InputError, UsageError
 
 _KINDS = mimetypes.MimeTypes()  # Python's own table, the same on every system
 _COMPANIONS = (
-    *".docx .xlsx .pptx .hwp .hwpx .rtf .odt .ods .yml .webp .toml .ics .vcf".split(),
+    *".docx .xlsx .pptx .hwp .hwpx .rtf .odt .ods .md .webp .ics .vcf".split(),
+    *".srt .vtt .lab .textgrid .cue .m3u .m3u8 .pls".split(),
+    *".partial .log .ini .db .yaml .yml .toml".split(),
     *TURN_FILE_SUFFIXES,
-    ".partial",
-    ".md",
-    ".srt",
-    ".vtt",
-    ".lab",
-    ".textgrid",
-    ".cue",
-    ".log",
-    ".ini",
-    ".db",
-    ".yaml",
-    ".m3u",
-    ".m3u8",
-    ".pls",
 )
 
 
@@ -74,12 +62,13 @@ def gather_rows(inputs: Sequence[Path]) -> list[Turn]:
         else:
             rows.append(Turn(id=_name(path), status="error", message="the folder holds no recordings"))
     stems = Counter(row.audio.stem for row in rows if row.audio and not row.id)
-    return [
-        replace(row, id=_name(row.audio.stem if stems[row.audio.stem] == 1 else row.audio))
-        if row.audio and not row.id
-        else row
-        for row in rows
-    ]
+
+    def with_id(row: Turn) -> Turn:
+        if row.id or not row.audio:
+            return row
+        return replace(row, id=_name(row.audio.stem if stems[row.audio.stem] == 1 else row.audio))
+
+    return list(map(with_id, rows))
 
 
 def check_spares_turn_files(output: Path, inputs: Sequence[Path], rows: Sequence[Turn]) -> None:

@@ -104,10 +104,8 @@ def table(path: Path, text: str, known: Collection[str]) -> Iterator[tuple[int, 
             line = skipped + rows.line_num
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise InputError(f"{path}, line {line}: more cells than columns; quote cells that hold '{separator}'")
-            named = (
-                (name or f"column_{at + 1}", cell.strip())
-                for at, (name, cell) in enumerate(zip(header, cells, strict=False))
-            )
+            names = (name or f"column_{number}" for number, name in enumerate(header, 1))
+            named = zip(names, map(str.strip, cells), strict=False)
             if row := {name: _unprotect(cell) for name, cell in named if cell}:
                 yield line, row
     except csv.Error as error:

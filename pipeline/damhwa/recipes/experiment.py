@@ -78,6 +78,17 @@ def evaluate(
     return metrics
 
 
+def _changed_settings(record: Path, settings: dict[str, object]) -> list[str]:
+    try:
+        earlier = json.loads(record.read_bytes())
+        names = settings | earlier["settings"]
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{record} is not a Damhwa run's; name a new or empty folder") from None
+    if (found := earlier.get("format")) != FORMAT:
+        raise UsageError(f"{record.parent} has run format {found}; this release reads format {FORMAT}")
+    return sorted(name for name in names if earlier["settings"].get(name) != settings.get(name))
+
+
 @contextmanager
 def claimed(folder: Path, settings: dict[str, object], *, redo: bool) -> Iterator[None]:
     """Hold the folder for one run: never beside another, over other files, or silently with other settings."""
@@ -90,23 +101,11 @@ def claimed(folder: Path, settings: dict[str, object], *, redo: bool) -> Iterato
     except Timeout:
         raise UsageError(f"another run is working in {folder}") from None
     with lock:
-        if record.exists():
-            try:
-                earlier = json.loads(record.read_bytes())
-                changed = sorted(
-                    name
-                    for name in settings | earlier["settings"]
-                    if earlier["settings"].get(name) != settings.get(name)
-                )
-            except (ValueError, KeyError, TypeError):
-                raise UsageError(f"{record} is not a Damhwa run's; name a new or empty folder") from None
-            if earlier.get("format") != FORMAT:
-                raise UsageError(f"{folder} has run format {earlier.get('format')}; this release reads format {FORMAT}")
-            if changed and not redo:
-                raise UsageError(
-                    f"{folder} was run with other settings ({', '.join(changed)}); "
-                    "name a new folder, or add --redo to replace its results"
-                )
+        if record.exists() and (changed := _changed_settings(record, settings)) and not redo:
+            raise UsageError(
+                f"{folder} was run with other settings ({', '.join(changed)}); "
+                "name a new folder, or add --redo to replace its results"
+            )
         # Results never outlive what they were made from.
         for name in ("metrics.json", "report.html"):
             (folder / name).unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -25,7 +25,7 @@ Lists = Mapping[str, list[Hypothesis]]
 """Hypotheses by their family, the most careful engine's first."""
 
 MOST_EARLIER = 3
-_MOST_REPAIRS = 3
+_MOST_REPAIRS, _LONGEST_REPAIR = 3, 7
 _SOUNDS_ALIKE = 0.66
 
 
@@ -79,16 +79,17 @@ def own_texts(heard: Sequence[Hypothesis]) -> list[Hypothesis]:
     return [hypothesis for hypothesis in heard if not suggestion(hypothesis)] or list(heard)
 
 
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    """Each run of two to seven syllables that begins a word."""
+    for word in re.finditer("[가-힣]+", text):
+        in_hangul = re.split("[^가-힣 ]", text[word.start() :])[0]
+        ends = [word.start() + syllable.end() for syllable in re.finditer("[가-힣]", in_hangul)]
+        yield from ((word.start(), end) for end in ends[1:_LONGEST_REPAIR])
+
+
 def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candidate]]:
-    """The text with a listed name in place of a stretch that begins a word and sounds like it."""
-    text = candidate.text
-    stretches = [
-        (word.start(), word.start() + end)
-        for word in re.finditer("[가-힣]+", text)
-        for end in list(accumulate(map(len, re.findall(" ?[가-힣]", re.split("[^가-힣 ]", text[word.start() :])[0]))))[
-            1:7
-        ]
-    ]
+    """The text with a listed name in place of a stretch that sounds like it, and how likely that is."""
+    text, stretches = candidate.text, list(_stretches(candidate.text))
     if not stretches:
         return
     listed = list(names.by_sound)
@@ -99,17 +100,15 @@ def _repairs(candidate: Candidate, names: Names) -> Iterator[tuple[float, Candid
         if letters(name) not in candidate.letters:
             alike = float(likeness[row, column])
             weight = alike + 0.02 * len(heard[row])  # a longer match is less likely chance
-            yield (
-                weight,
-                replace(
-                    candidate, text=text[:start] + name + text[end:], origin=REPAIRED, repair_distance=10 * (1 - alike)
-                ),
-            )
+            repaired = text[:start] + name + text[end:]
+            yield weight, replace(candidate, text=repaired, origin=REPAIRED, repair_distance=10 * (1 - alike))
 
 
 def heard_candidates(lists: Lists) -> list[Candidate]:
     """Each text once, as the most careful engine wrote it."""
-    written = {letters(each.text): each.text for heard in reversed(list(lists.values())) for each in reversed(heard)}
+    written: dict[str, str] = {}
+    for hypothesis in chain(*lists.values()):
+        written.setdefault(letters(hypothesis.text), hypothesis.text)
     found: dict[str, Candidate] = {}
     for name, heard in lists.items():
         for key in (letters(hypothesis.text) for hypothesis in own_texts(heard)):

@@ -109,7 +109,7 @@ def _by_recognizer(lists: Lists, candidates: Sequence[Candidate], evidence: dict
         heard = own_texts(scored)  # which come first
         rank, distances = _ranks(candidates, heard), _distances(said, heard)
         listed_by += rank < len(heard)
-        by_order = (name == OTHER) * np.log1p(np.arange(len(heard)))
+        by_order = np.log1p(np.arange(len(heard))) if name == OTHER else 0
         chances = np.exp(log_softmax(scale.sharpness * gaps[: len(heard)] - by_order))
         columns[f"near {title}"] = -distances.clip(max=_FARTHEST * 3) @ chances
         if name == OTHER:

@@ -15,14 +15,19 @@ _PENALTY = 2.0
 _TARGET_SHARPNESS = 1.5
 
 
+def _bounds(feature: str) -> tuple[float | None, float | None]:
+    if feature in EITHER_WAY:
+        return None, None
+    return (None, 0) if feature in AGAINST else (0, None)
+
+
 def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]], left_out: Collection[str]) -> dict[str, float]:
     """Each list is its candidates' features and costs. A softmax over the scores is pulled toward the cheapest."""
     from scipy.optimize import minimize
 
     names = [name for group, members in GROUPS.items() if group not in left_out for name in members]
-    rows = np.vstack([features - features.mean(axis=0) for features, _ in lists])[
-        :, [FEATURES.index(name) for name in names]
-    ]
+    columns = [FEATURES.index(name) for name in names]
+    rows = np.vstack([features - features.mean(axis=0) for features, _ in lists])[:, columns]
     spread = rows.std(axis=0).clip(min=0.3)
     rows /= spread
     owner = np.repeat(np.arange(len(lists)), [len(costs) for _, costs in lists])
@@ -36,11 +41,10 @@ def fit_weights(lists: Sequence[tuple[np.ndarray, np.ndarray]], left_out: Collec
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         shares = log_shares(rows @ weights)
-        return -target @ shares + _PENALTY * weights @ weights, (
-            np.exp(shares) - target
-        ) @ rows + 2 * _PENALTY * weights
+        cross_entropy, gradient = -target @ shares, (np.exp(shares) - target) @ rows
+        return cross_entropy + _PENALTY * weights @ weights, gradient + 2 * _PENALTY * weights
 
-    bounds = [(None, None) if name in EITHER_WAY else (None, 0) if name in AGAINST else (0, None) for name in names]
+    bounds = list(map(_bounds, names))
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x / spread
     return dict(zip(names, weights.round(4).tolist(), strict=True))
 

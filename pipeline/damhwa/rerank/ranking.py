@@ -68,7 +68,8 @@ class PoolWeights:
         weights, signs, forms, texts = ranker.as_vector(rankers[DISCOURSE]), [], [], []
         for each in outcomes:
             scores = _sound_first(each.pool, each.pool.features @ weights)
-            signs.append(confidence.signs(each.pool, scores, best := int(scores.argmax())))
+            best = int(scores.argmax())
+            signs.append(confidence.signs(each.pool, scores, best))
             forms.append(bool(each.form_is_right[best]))
             texts.append(bool(each.letter_errors[best] == 0))
         return cls(rankers, confidence.fit_chance(signs, forms), confidence.fit_chance(signs, texts))
@@ -93,9 +94,8 @@ def rank(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weights)
     runner_up = order[1] if len(order) > 1 else order[0]
     rival = runner_up if order[0] == 0 else 0
     lead = parts[order[0]] - parts[rival]
-    reasons = {
-        names[at]: round(float(lead[at]), 3) for at in np.argsort(-lead, kind="stable") if abs(lead[at]) >= 0.0005
-    }
+    largest_first = np.argsort(-lead, kind="stable")
+    reasons = {names[at]: round(float(lead[at]), 3) for at in largest_first if abs(lead[at]) >= 0.0005}
     signs = confidence.signs(pool, _sound_first(pool, pool.features @ learned), order[0])
     return Ranking(
         pool,

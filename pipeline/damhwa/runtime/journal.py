@@ -5,6 +5,14 @@ from pathlib import Path
 from typing import Any
 
 
+def _key(line: bytes) -> str | None:
+    """None for a line that is not whole."""
+    try:
+        return json.loads(line)[0] if line.endswith(b"\n") else None
+    except ValueError:
+        return None
+
+
 class Journal:
     """An append-only file of JSON values by key. A line that a crash cut short is passed over."""
 
@@ -16,15 +24,11 @@ class Journal:
             file.seek(0)
             at = 0
             for line in file:
-                try:
-                    if line.endswith(b"\n"):
-                        self._places[json.loads(line)[0]] = at
-                        at += len(line)
-                        continue
-                except ValueError:
-                    pass
-                file.truncate(at)
-                break
+                if (key := _key(line)) is None:
+                    file.truncate(at)
+                    break
+                self._places[key] = at
+                at += len(line)
 
     def __contains__(self, key: str) -> bool:
         return key in self._places

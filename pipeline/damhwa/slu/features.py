@@ -35,8 +35,9 @@ def sentence_features(utterance: Utterance, spans: Sequence[Span]) -> list[str]:
         *(f"c{shape[at : at + size]}" for size in (2, 3) for at in range(len(shape) - size + 1)),
         f"n{len(words).bit_length()}",
         "s" + "+".join(sorted({span.type for span in spans})),
-        *["?"] * utterance.text.endswith("?"),
     ]
+    if utterance.text.endswith("?"):
+        features.append("?")
     return list(dict.fromkeys(features))
 
 

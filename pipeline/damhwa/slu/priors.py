@@ -16,10 +16,6 @@ _STRENGTH = 8  # how many observations the more general estimate is worth
 _SAME, _TASK = "=same", "=task"
 
 
-def _types(form: SemanticForm) -> str:
-    return "+".join(sorted(form.entity_types))
-
-
 def _paper_conditions(context: Context) -> dict[str, list[str]]:
     """For each of the three terms of equation 3, what it is conditioned on, the most general first."""
     act, concept = (context.previous.speech_act, context.previous.concept) if context.previous else (_START, _START)
@@ -35,10 +31,24 @@ def _relative(concept: str, before: SemanticForm) -> str:
     """Most turns keep the concept before them, whichever it is. Counted so, that carries over to rare concepts."""
     if before.concept == NO_CONCEPT:
         return concept
+    if concept == before.concept:
+        return _SAME
     task = task_of(before.concept)
-    return (
-        _SAME if concept == before.concept else concept.replace(task, _TASK, 1) if task_of(concept) == task else concept
-    )
+    return concept.replace(task, _TASK, 1) if task_of(concept) == task else concept
+
+
+def _paper_outcomes(form: SemanticForm) -> dict[str, str]:
+    return {"act": form.speech_act, "concept": form.concept, "types": "+".join(sorted(form.entity_types))}
+
+
+def _pair_conditions(speaker: str, before: tuple[str, ...] | None) -> list[str]:
+    """The most general first. `before` is an act and a concept, or empty at the start, or None for anywhere."""
+    if before is None:
+        return [speaker]
+    if not before:
+        return [speaker, f"{speaker} {_START}"]
+    act, concept = before
+    return [speaker, f"{speaker} {act}", f"{speaker} {act} {concept}"]
 
 
 @dataclass(frozen=True)
@@ -51,16 +61,16 @@ class Priors:
         counts: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(Counter))
         for context, speaker, form in examples:
             before, pair = answered_turn(context, speaker), f"{form.speech_act} {form.concept}"
-            counts["pair"][speaker][pair] += 1
-            counts["pair"][f"{speaker} {before.speech_act} {before.concept}" if before else f"{speaker} {_START}"][
-                pair
-            ] += 1
             if before:
-                counts["pair"][f"{speaker} {before.speech_act}"][
-                    f"{form.speech_act} {_relative(form.concept, before)}"
-                ] += 1
+                anywhere, after_act, after_pair = _pair_conditions(speaker, (before.speech_act, before.concept))
+                relative_pair = f"{form.speech_act} {_relative(form.concept, before)}"
+                seen = {anywhere: pair, after_pair: pair, after_act: relative_pair}
+            else:
+                seen = dict.fromkeys(_pair_conditions(speaker, ()), pair)
+            for condition, outcome in seen.items():
+                counts["pair"][condition][outcome] += 1
             if speaker == "user":
-                outcomes = {"act": form.speech_act, "concept": form.concept, "types": _types(form)}
+                outcomes = _paper_outcomes(form)
                 for table, conditions in _paper_conditions(context).items():
                     for condition in conditions:
                         counts[table][condition][outcomes[table]] += 1
@@ -80,7 +90,7 @@ class Priors:
 
     def paper_terms(self, form: SemanticForm, context: Context) -> tuple[float, float, float]:
         """log P(SA|p.SA), log P(CS|p.CS) and log P(NE types|p.SA, p.CS)."""
-        outcomes = {"act": form.speech_act, "concept": form.concept, "types": _types(form)}
+        outcomes = _paper_outcomes(form)
         act, concept, types = (
             math.log(self.probability(table, conditions, outcomes[table]))
             for table, conditions in _paper_conditions(context).items()
@@ -91,14 +101,9 @@ class Priors:
         self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None
     ) -> np.ndarray:
         """P(SA, CS) by act and concept: after the pair `before`, at the start (an empty tuple), or anywhere (None)."""
-        conditions = [speaker]
-        if before is not None:
-            conditions += (
-                [f"{speaker} {before[0]}", f"{speaker} {' '.join(before)}"] if before else [f"{speaker} {_START}"]
-            )
         last = before[1] if before else NO_CONCEPT
         estimate = np.full((len(acts), len(concepts)), 1 / len(acts) / len(concepts))
-        for condition in conditions:
+        for condition in _pair_conditions(speaker, before):
             seen = np.zeros_like(estimate)
             for pair, count in self.counts["pair"].get(condition, {}).items():
                 act, concept = pair.split(" ", 1)

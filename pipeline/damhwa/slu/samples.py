@@ -34,6 +34,20 @@ class Sample:
         return self.turn.concept != NO_CONCEPT and not self.lost_entities
 
 
+def _spans(turn: Turn, utterance: Utterance) -> list[Span]:
+    places = ((entity.type, utterance.span_of(entity.text, entity.start)) for entity in turn.entities or ())
+    return sorted((Span(kind, *place) for kind, place in places if place), key=lambda span: span.start)
+
+
+def _as_heard(sample: Sample, heard: Utterance) -> Sample:
+    """With the entities that the recognizer got right."""
+    kept = []
+    for kind, start, end in sample.spans:
+        if moved := carry_over((start, end), sample.utterance.letters, heard.letters):
+            kept.append(Span(kind, *moved))
+    return replace(sample, utterance=heard, spans=kept, lost_entities=len(kept) < len(sample.spans))
+
+
 def samples_of(examples: Sequence[Example]) -> Iterator[Sample]:
     """A few turns of each phrasing, and what the recognizer made of each turn that was spoken."""
     dice, phrasings, tags = random.Random(0), Counter[object](), Counter[object]()
@@ -48,25 +62,13 @@ def samples_of(examples: Sequence[Example]) -> Iterator[Sample]:
         clean = Utterance(turn.text.rstrip("?") if turn.speaker == "user" and dice.random() < 0.5 else turn.text)
         if not clean.letters:
             continue
-        spans = sorted(
-            (
-                Span(entity.type, *span)
-                for entity in turn.entities or ()
-                if (span := clean.span_of(entity.text, entity.start))
-            ),
-            key=lambda span: span.start,
-        )
+        sample = Sample(turn, context, clean, _spans(turn, clean))
         if is_wanted:
-            yield Sample(turn, context, clean, spans)
+            yield sample
         if turn.hypotheses:
             heard = Utterance(turn.hypotheses[0].text)
             if 0 < Levenshtein.normalized_distance(clean.letters, heard.letters) <= _MOST_HEARD_ERRORS:
-                kept = [
-                    Span(kind, *moved)
-                    for kind, *span in spans
-                    if (moved := carry_over((span[0], span[1]), clean.letters, heard.letters))
-                ]
-                yield Sample(turn, context, heard, kept, lost_entities=len(kept) < len(spans))
+                yield _as_heard(sample, heard)
 
 
 def with_new_names(samples: Sequence[Sample], syllables: Mapping[str, str]) -> Iterator[Sample]:
@@ -83,6 +85,7 @@ def with_new_names(samples: Sequence[Sample], syllables: Mapping[str, str]) -> I
         kind, start, end = dice.choice(spans)
         letters = list(sample.utterance.letters)
         # The last syllable often tells the type, as 역 does; and it decides the particle.
-        for at in range(start, end - (dice.random() < 0.6)):
+        keeps_last = dice.random() < 0.6
+        for at in range(start, end - 1 if keeps_last else end):
             letters[at] = dice.choice(syllables[kind] if dice.random() < 0.7 else every)
         yield replace(sample, utterance=Utterance("".join(letters)))

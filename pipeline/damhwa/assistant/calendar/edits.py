@@ -159,10 +159,9 @@ def change(old: Entry, new: Entry, agenda: Agenda, *, whole_series: bool) -> Edi
         first = agenda.local(master["DTSTART"].dt)
         start = first if old.start == new.start else datetime.combine(first, new.start.time())
         _shift_series(events, master, start - first)
-        firsts = (
-            replace(entry, start=at, end=at + (entry.end - entry.start)) for entry, at in ((old, first), (new, start))
-        )
-        _rewrite(master, next(firsts), next(firsts), agenda)
+        old_first = replace(old, start=first, end=first + (old.end - old.start))
+        new_first = replace(new, start=start, end=start + (new.end - new.start))
+        _rewrite(master, old_first, new_first, agenda)
     elif master and event is None and old.recurrence_id:
         events.append(event := Event.from_ical(master.to_ical()))
         for name in _SERIES_ONLY:

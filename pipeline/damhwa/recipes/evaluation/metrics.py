@@ -87,7 +87,8 @@ class _Sums:
 def _resampled(by_dialogue: np.ndarray) -> np.ndarray:
     """The totals over all dialogues, and then over each resample of them."""
     count, random = len(by_dialogue), np.random.default_rng(0)
-    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES * (count > 1)))
+    resamples = _RESAMPLES if count > 1 else 0
+    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(resamples))
     return np.array([np.tensordot(draw, by_dialogue, 1) for draw in chain([np.ones(count)], draws)])
 
 
@@ -104,7 +105,7 @@ def measure(dialogues: Sequence[Sequence[Trial]], engine: str) -> Metrics:
             was_wrong, result = trial.systems[FIRST].errors.wrong_forms, trial.systems[DISCOURSE]
             changes.update((name, was_wrong - trial.systems[name].errors.wrong_forms) for name in names)
             engines[result.engine or "none"] += 1
-            depths = depths + as_table([trial.depths[: depth + 1][-1] for depth in range(N_BEST)])
+            depths = depths + as_table([trial.depths[min(depth, len(trial.depths) - 1)] for depth in range(N_BEST)])
             if result.errors.tagged:
                 results.append((result.confidence or 0, not result.errors.wrong_forms, result.status == "ok"))
             for level, attempts in trial.noisy.items():

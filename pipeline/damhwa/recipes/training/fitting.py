@@ -90,6 +90,12 @@ def _outcomes(extractor: FeatureExtractor, examples: list[Example]) -> Iterator[
                 yield Outcome(pool, errors, np.array([parse.form.key == form.key for parse in pool.parses]))
 
 
+def _heard_terms(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
+    """What Model 4 learns from: the paper's terms of the recognizer's own texts, and which have the right form."""
+    heard = is_heard(outcome.pool)
+    return outcome.pool.paper_terms[heard], outcome.form_is_right[heard]
+
+
 @dataclass(frozen=True)
 class Training:
     domain: Domain
@@ -194,14 +200,10 @@ class Training:
             if len(own) < _FEWEST_POOLS:
                 # The features mean the same in every domain.
                 log.info("Only %d decoded %s lists; keeping the built-in ranker for those", len(own), kind)
-            pools[kind] = (
-                PoolWeights.fit(own) if len(own) >= _FEWEST_POOLS else read_settings(DEFAULT_MODEL).pools[kind]
-            )
-        lists = [
-            (o.pool.paper_terms[is_heard(o.pool)], o.form_is_right[is_heard(o.pool)])
-            for o in outcomes
-            if o.pool.kind == VOSK
-        ]
+                pools[kind] = read_settings(DEFAULT_MODEL).pools[kind]
+            else:
+                pools[kind] = PoolWeights.fit(own)
+        lists = [_heard_terms(outcome) for outcome in outcomes if outcome.pool.kind == VOSK]
         model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS[MODEL3]
         tags = self.domain.tags
         settings = Settings(
