@@ -10,7 +10,7 @@ import soundfile
 from damhwa.audio import RATE, containers
 from damhwa.audio.degrade import Acoustics, add_noise, coloured_noise, telephone
 from damhwa.audio.reading import Recording, read
-from damhwa.audio.speech import is_narrowband, segments, speech_in
+from damhwa.audio.speech import is_narrowband, segments, speech_span
 from damhwa.runtime.errors import InputError
 
 
@@ -113,7 +113,8 @@ def test_a_playlist_fetches_nothing(tmp_path):
 
 @pytest.mark.parametrize("block", [1000, 8 * RATE])
 def test_a_stream_is_cut_at_its_pauses(say, block):
-    speech = speech_in(say("내일 일정 알려 줘."))
+    sound = say("내일 일정 알려 줘.")
+    speech = sound[speech_span(sound)]
     sound = np.concatenate([np.zeros(2 * RATE, np.float32), speech] * 3)
     found = list(segments(np.split(sound, range(block, len(sound), block))))
     assert [segment.start for segment in found] == pytest.approx(

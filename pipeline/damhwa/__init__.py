@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from damhwa.core.turns import Entity, Hypothesis, SemanticForm, Turn
+    from damhwa.core.turns import Entity, Hypothesis, SemanticForm, Turn, Word
     from damhwa.formats.turn_files import read_turns, write_turns
     from damhwa.inference.conversation import Conversation
     from damhwa.inference.pipeline import Pipeline
@@ -24,13 +24,14 @@ __all__ = [
     "Pipeline",
     "SemanticForm",
     "Turn",
+    "Word",
     "read_turns",
     "write_turns",
 ]
 
 _HOMES = {
     **dict.fromkeys(("read_turns", "write_turns"), "formats.turn_files"),
-    **dict.fromkeys(("Entity", "Hypothesis", "SemanticForm", "Turn"), "core.turns"),
+    **dict.fromkeys(("Entity", "Hypothesis", "SemanticForm", "Turn", "Word"), "core.turns"),
     "Conversation": "inference.conversation",
     "Pipeline": "inference.pipeline",
     "DamhwaError": "runtime.errors",

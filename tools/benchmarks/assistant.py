@@ -24,7 +24,7 @@ from damhwa.assistant.calendar.file import CalendarFile
 from damhwa.assistant.phrases import attach
 from damhwa.assistant.session import Assistant
 from damhwa.audio.reading import read
-from damhwa.audio.speech import speech_in
+from damhwa.audio.speech import speech_span
 from damhwa.core.turns import field_of
 from damhwa.inference.clips import Clip
 from damhwa.korean.text import letters
@@ -155,7 +155,9 @@ def play(pipeline, voice, task, latencies):
             # Nobody says a sentence twice in just the same way.
             rate = (1.0, 0.9, 1.08, 0.82)[said[words] % 4]
             said[words] += 1
-            speech = speech_in(read(cached_clip(voice, words, task.speaker, rate)))
+            sound = read(cached_clip(voice, words, task.speaker, rate))
+            span = speech_span(sound)
+            speech = sound[span] if span else None
             began = time.perf_counter()
             exchange = assistant.hear(Clip(speech, is_trimmed=True))
             latencies.append((exchange.heard.engine, time.perf_counter() - began))

@@ -31,6 +31,8 @@ class Biasing:
     words: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
     """Texts from elsewhere, to be scored beside its own. The first is spliced with its best too."""
+    word_times: bool = False
+    """Whether times are wanted, for a recognizer to which they cost something."""
 
 
 class Recognizer(Protocol):

@@ -71,7 +71,7 @@ def _vosk_sureness(score_a_second: float) -> float:
 ENGINES = {
     VOSK: Engine(
         "damhwa.asr.vosk.engine:tuned",
-        takes=("state",),
+        takes=("state", "word_times"),
         scale=ScoreScale(0.5, 10.0, _vosk_sureness),
         fetcher="damhwa.asr.vosk.engine:fetch",
     ),

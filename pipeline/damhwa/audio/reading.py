@@ -107,6 +107,8 @@ class Recording:
     rate: int = RATE
     shortfall: str | None = None
     """Once it has been read: what is missing from the part that was asked for, if the file was cut short."""
+    seconds: float = 0
+    """How much of it has been read."""
 
     def _frames(self, source: Source) -> Iterator[Block]:
         reached = 0.0
@@ -119,9 +121,11 @@ class Recording:
                 self.shortfall = str(error)
 
     def __iter__(self) -> Iterator[Samples]:
-        if isinstance(self.audio, np.ndarray):
-            return _resampled(_array_blocks(self.audio, self.rate), self.start, self.end)
-        return _resampled(_gather(self._frames(self.audio)), self.start, self.end)
+        audio = self.audio
+        blocks = _array_blocks(audio, self.rate) if isinstance(audio, np.ndarray) else _gather(self._frames(audio))
+        for block in _resampled(blocks, self.start, self.end):
+            self.seconds += len(block) / RATE
+            yield block
 
 
 def read(source: Source, start: float = 0, end: float | None = None) -> Samples:

@@ -141,12 +141,12 @@ def frame_powers(samples: Samples) -> np.ndarray:
     return samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
 
 
-def audible_part(samples: Samples, before: int, after: int) -> Samples:
+def audible_span(samples: Samples, before: int, after: int) -> slice:
     """Without more than so many frames of silence at either end."""
     if not len(power := frame_powers(samples)):
-        return samples
+        return slice(0, len(samples))
     audible = np.flatnonzero(power >= _SILENT * power.mean())
-    return samples[max(0, audible[0] - before) * FRAME : (audible[-1] + 1 + after) * FRAME]
+    return slice(max(0, int(audible[0]) - before) * FRAME, min(len(samples), (int(audible[-1]) + 1 + after) * FRAME))
 
 
 def is_distinct(samples: Samples) -> bool:
@@ -158,17 +158,16 @@ def is_distinct(samples: Samples) -> bool:
     return bool(loud - quiet >= _SYLLABLE_DECIBELS)
 
 
-def speech_in(samples: Samples) -> Samples | None:
+def speech_span(samples: Samples) -> slice | None:
     """A turn without the silence around it; None where it has no speech.
 
     The detector can miss whole words on a bad line, so only what is also quiet, or far from speech, is cut off.
     """
     if not (found := list(segments([samples]))):
         return None
-    near = samples[
-        max(0, round((found[0].start - _NEAR_SECONDS) * RATE)) : round((found[-1].end + _NEAR_SECONDS) * RATE)
-    ]
-    return audible_part(near, _MARGIN, _MARGIN)
+    first, last = max(0, round((found[0].start - _NEAR_SECONDS) * RATE)), round((found[-1].end + _NEAR_SECONDS) * RATE)
+    audible = audible_span(samples[first:last], _MARGIN, _MARGIN)
+    return slice(first + audible.start, first + audible.stop)
 
 
 def whole_or_cut(blocks: Iterator[Samples]) -> Samples | Iterator[Segment]:

@@ -50,11 +50,16 @@ def print_line(result: Turn) -> None:
     console.print(
         Text(printable(result.id) + at, "dim"), Text(words, "bold"), meaning(result), _status(result), sep="  "
     )
+    if result.words:
+        console.print(printable("  ".join(f"{word.start:.2f} {word.text}" for word in result.words)), style="dim")
 
 
 def print_in_full(result: Turn) -> None:
     console.print(printable(result.text or result.message or _NO_WORDS[result.status == "unsure"]), style="bold")
     console.print(*filter(None, (meaning(result), _status(result))), sep="  ")
+    if result.words:
+        console.print()
+        print_table("", ("start", "end", "word"), ((f"{w.start:.2f}", f"{w.end:.2f}", w.text) for w in result.words))
     if result.hypotheses and result.reasons is not None:
         console.print()
         rows = [

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from damhwa.asr.registry import AUTO
 from damhwa.cli import options
@@ -95,6 +95,7 @@ def transcribe(
     output: options.Output = None,
     as_json: options.Json = False,
     jobs: options.Jobs = None,
+    word_times: Annotated[bool, Option("--word-times", help="Give each word's start and end.")] = False,
 ) -> None:
     """Turn recordings into transcripts and semantic forms."""
     from damhwa.core.turns import Turn
@@ -103,7 +104,9 @@ def transcribe(
     from damhwa.inference.config import PipelineConfig
 
     _check(output, names, *inputs)
-    batch = Batch("transcribe", PipelineConfig(model, engine, reranker, names, whisper), prompt, options.read_now(now))
+    is_subtitles = output is not None and output.suffix.lower() in (".srt", ".vtt")
+    config = PipelineConfig(model, engine, reranker, names, whisper)
+    batch = Batch("transcribe", config, prompt, options.read_now(now), word_times or is_subtitles)
     if Path("-") in inputs:
         if len(inputs) > 1:
             raise UsageError("standard input cannot be mixed with other inputs")
@@ -115,7 +118,7 @@ def transcribe(
     rows = gather_rows(inputs)
     if output:
         check_spares_turn_files(output, inputs, rows)
-    if output and output.suffix.lower() in (".srt", ".vtt") and len({row.audio for row in rows if row.audio}) > 1:
+    if is_subtitles and len({row.audio for row in rows if row.audio}) > 1:
         raise UsageError("subtitles are for one recording at a time")
     _run(batch, rows, output, as_json, jobs)
 

@@ -60,12 +60,25 @@ def field_of(concept: str) -> str:
 
 
 @dataclass(frozen=True)
+class Word:
+    text: str
+    start: float
+    end: float
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def later_by(self, seconds: float) -> "Word":
+        return replace(self, start=self.start + seconds, end=self.end + seconds)
+
+
+@dataclass(frozen=True)
 class Hypothesis:
     text: str
     score: float | None = None
     """A log score: higher is better, within one engine's list."""
     engine: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    pieces: tuple[Word, ...] = field(default=(), compare=False, repr=False)
+    """The recognizer's own tokens, timed from the start of what it heard. A list needs them only on its first."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +110,7 @@ class Turn:
     """Fields that the format does not define."""
     origin: int = field(default=0, compare=False, repr=False)
     """Tells the rows of different files apart. It is never written."""
+    words: tuple[Word, ...] | None = None
 
     @property
     def form(self) -> SemanticForm | None:
@@ -119,7 +133,7 @@ class Turn:
     def blank(self) -> "Turn":
         """The turn without its words, its tags or an earlier result: all that recognition may know of it."""
         answers = ("text", "spoken", "speech_act", "concept", "entities", "status", "message", "confidence")
-        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses"))
+        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses", "words"))
         return replace(self, **cleared)
 
 

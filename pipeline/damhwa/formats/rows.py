@@ -6,21 +6,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from damhwa.core.turns import Entity, Hypothesis, Turn
+from damhwa.core.turns import Entity, Hypothesis, Turn, Word
 
 Row = dict[str, Any]
-_NEVER_WRITTEN = ("extra", "origin")
+_NEVER_WRITTEN = ("extra", "origin", "pieces")
 
 
-def _row(item: Turn | Entity | Hypothesis, folder: Path | None) -> Row:
+def _row(item: Turn | Entity | Hypothesis | Word, folder: Path | None) -> Row:
     values = {field.name: getattr(item, field.name) for field in fields(item) if field.name not in _NEVER_WRITTEN}
     values["alternatives"] = values.get("alternatives") or None
-    return {name: _plain(value, folder) for name, value in values.items() if value is not None} | dict(item.extra)
+    row = {name: _plain(value, folder) for name, value in values.items() if value is not None}
+    return row | {name: value for name, value in item.extra.items() if name not in row}
 
 
 def _plain(value: Any, folder: Path | None) -> Any:
     match value:
-        case Entity() | Hypothesis():
+        case Entity() | Hypothesis() | Word():
             return _row(value, folder)
         case tuple():
             return [_plain(item, folder) for item in value]

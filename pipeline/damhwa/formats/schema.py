@@ -12,7 +12,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from damhwa.core.turns import Entity, Hypothesis, Speaker, Status, Turn
+from damhwa.core.turns import Entity, Hypothesis, Speaker, Status, Turn, Word
 from damhwa.formats.moments import moment
 from damhwa.formats.text_files import column_name
 from damhwa.korean.text import compose
@@ -44,6 +44,7 @@ def _json_cell(value: object) -> object:
 
 
 _Lower, _Cell = BeforeValidator(_lower), BeforeValidator(_json_cell)
+_OursIfItFits = Field(union_mode="left_to_right")  # released files may use these names for fields of their own
 Text = Annotated[str, AfterValidator(_tidy)]
 Tag = Annotated[Text, _Lower]
 Number = Annotated[float, BeforeValidator(_decimal)]
@@ -95,11 +96,24 @@ class HypothesisRow(_Fields):
         return Hypothesis(**self.arguments())
 
 
+class WordRow(_Fields):
+    text: Text
+    start: Seconds
+    end: Seconds
+
+    def word(self) -> Word:
+        return Word(**self.arguments())
+
+
 def _as_object(hypothesis: object) -> object:
     return {"text": hypothesis} if isinstance(hypothesis, str) else hypothesis
 
 
 HypothesisOrText = Annotated[HypothesisRow, BeforeValidator(_as_object, json_schema_input_type=HypothesisRow | str)]
+
+
+def _holds(value: object, row_type: type) -> bool:
+    return isinstance(value, list) and all(isinstance(row, row_type) for row in value)
 
 
 class TurnRow(_Fields):
@@ -126,6 +140,7 @@ class TurnRow(_Fields):
     status: Annotated[Status | None, _Lower] = None
     confidence: Number | None = None
     reasons: Annotated[dict[str, Any] | None, _Cell] = None
+    words: Annotated[Annotated[list[WordRow], _Cell] | Any, _OursIfItFits] = None
 
     @model_validator(mode="after")
     def _ends_after_its_start(self) -> Self:
@@ -143,6 +158,11 @@ class TurnRow(_Fields):
             values["entities"] = tuple(row.entity() for row in self.entities)
         if self.hypotheses is not None:
             values["hypotheses"] = tuple(row.hypothesis() for row in self.hypotheses)
+        values["words"] = None
+        if _holds(self.words, WordRow):
+            values["words"] = tuple(row.word() for row in self.words)
+        elif self.words is not None:
+            values["extra"]["words"] = self.words
         return Turn(**values)
 
 

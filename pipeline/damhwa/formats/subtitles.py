@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from damhwa.core.turns import Turn
+from damhwa.formats.cues import cues_of
 
 
 def _clock(seconds: float, decimal_mark: str) -> str:
@@ -14,9 +15,8 @@ def _clock(seconds: float, decimal_mark: str) -> str:
 
 def _cues(turns: Iterable[Turn], decimal_mark: str) -> Iterator[tuple[str, str]]:
     for turn in turns:
-        if turn.text and turn.end is not None:
-            times = f"{_clock(turn.start or 0, decimal_mark)} --> {_clock(turn.end, decimal_mark)}"
-            yield times, " ".join(turn.text.split())
+        for cue in cues_of(turn):
+            yield f"{_clock(cue.start, decimal_mark)} --> {_clock(cue.end, decimal_mark)}", "\n".join(cue.lines)
 
 
 def write_srt(file: TextIO, turns: Iterable[Turn]) -> None:

@@ -45,6 +45,7 @@ class Batch:
     config: PipelineConfig
     prompt: str | None = None
     now: datetime | None = None
+    word_times: bool = False
 
     def _answer(self, conversation: Conversation, row: Turn, audio: Source | None) -> Iterator[Turn]:
         if self.mode == "transcribe" and (source := audio or row.audio):
@@ -61,7 +62,8 @@ class Batch:
 
     def dialogue(self, rows: Sequence[Turn], audio: Source | None = None) -> Iterator[tuple[int, Turn]]:
         """A row that fails gives an `error` result, and the dialogue goes on. `audio` stands in for the rows' own."""
-        conversation = self.config.load().conversation(now=self.now, prompt=None if rows[0].prompt else self.prompt)
+        prompt = None if rows[0].prompt else self.prompt
+        conversation = self.config.load().conversation(now=self.now, prompt=prompt, word_times=self.word_times)
         for position, row in enumerate(rows):
             try:
                 conversation.follow(row)
@@ -99,7 +101,7 @@ class Batch:
 
         waiting, keys = list(range(len(groups))), {}
         if journal:
-            settings = digest(self.mode, self.config.digest, self.prompt, self.now)
+            settings = digest(self.mode, self.config.digest, self.prompt, self.now, self.word_times)
             keys = {number: digest(settings, dialogue_digest(own_rows(number))) for number in waiting}
             waiting = [number for number, key in keys.items() if key not in journal]
             if kept := [number for number, key in keys.items() if key in journal]:

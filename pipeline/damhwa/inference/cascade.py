@@ -9,7 +9,7 @@ import numpy as np
 from damhwa.asr import Biasing
 from damhwa.asr.registry import AUTO, CASCADE
 from damhwa.audio import RATE
-from damhwa.audio.speech import speech_in
+from damhwa.audio.speech import speech_span
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Hypothesis
 from damhwa.inference.clips import Clip
@@ -39,6 +39,7 @@ class Cascade:
     engines: Engines
     engine: str
     reranker: Reranker
+    word_times: bool = False
 
     @property
     def threads(self) -> int:
@@ -53,7 +54,7 @@ class Cascade:
 
     def warm_up(self) -> None:
         clip = Clip(np.random.default_rng(0).standard_normal(RATE // 2, np.float32), is_trimmed=True)
-        speech_in(clip.samples)
+        speech_span(clip.samples)
         for name in filter(self.engines.has, CASCADE) if self.engine == AUTO else [self.engine]:
             for state in self.model.settings.states:
                 self.engines.recognize(name, clip, Biasing(state))
@@ -80,7 +81,7 @@ class Cascade:
         It loads no engine, as Ctrl-C can leave an import lock held, and a thread that imports would wait for ever.
         """
         if self.engines.is_loaded(FAST) and self._preferred_engine(clip, latest) == FAST:
-            self.engines.recognize(FAST, clip, Biasing())
+            self.engines.recognize(FAST, clip, Biasing(word_times=self.word_times))
 
     def _is_own_subject(self, ranking: Ranking) -> bool:
         return self.model.is_own_subject(ranking.winner.text)
@@ -125,7 +126,7 @@ class Cascade:
         if clip.speech is None:
             return Recognition()
         first = self._first_engine(clip, context)
-        heard = self.engines.recognize(first, clip, self.reranker.biasing(context))
+        heard = self.engines.recognize(first, clip, replace(self.reranker.biasing(context), word_times=self.word_times))
         ranking = judged = self.reranker.rank(heard, context)
         if first != FAST:
             return Recognition(heard, ranking, clip.is_distinct)

@@ -9,7 +9,7 @@ import numpy as np
 from damhwa.asr import Biasing
 from damhwa.audio import RATE, Samples
 from damhwa.audio.reading import Recording
-from damhwa.audio.speech import WHOLE_SECONDS, Segment, is_distinct, is_narrowband, levelled, speech_in, whole_or_cut
+from damhwa.audio.speech import WHOLE_SECONDS, Segment, is_distinct, is_narrowband, levelled, speech_span, whole_or_cut
 from damhwa.core.turns import Hypothesis
 from damhwa.runtime.errors import InputError
 
@@ -31,9 +31,16 @@ class Clip:
         return cls(segment.samples, is_trimmed=True, start=offset + segment.start)
 
     @cached_property
+    def _span(self) -> slice | None:
+        return slice(0, len(self.samples)) if self.is_trimmed else speech_span(self.samples)
+
+    @cached_property
     def speech(self) -> Samples | None:
-        found = self.samples if self.is_trimmed else speech_in(self.samples)
-        return None if found is None else levelled(found)
+        return None if self._span is None else levelled(self.samples[self._span])
+
+    @property
+    def speech_start(self) -> float:
+        return self.start + (self._span.start / RATE if self._span else 0)
 
     @property
     def end(self) -> float:

@@ -15,6 +15,7 @@ from damhwa.inference.cascade import Cascade, Recognition
 from damhwa.inference.clips import Clip, one_turn, turns_of
 from damhwa.inference.model import Model
 from damhwa.inference.reranker import Reranker
+from damhwa.inference.word_times import timed_words
 from damhwa.korean.text import compose, letters
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.workers import ahead
@@ -40,6 +41,10 @@ class Conversation:
     _names: Names = field(repr=False)
     now: datetime | None = None
     context: Context = field(default_factory=Context)
+
+    @property
+    def word_times(self) -> bool:
+        return self._cascade.word_times
 
     def _add(self, turn: Turn, *, asks_to_repeat: bool = False) -> Turn:
         """Give the turn's entities their values, and make it the context."""
@@ -97,7 +102,10 @@ class Conversation:
         return self._result(Recognition(heard, self._reranker.rank(heard, self.context)), row or Turn())
 
     def hear(self, clip: Clip, row: Turn | None = None) -> Turn:
-        result = self._result(self._cascade.recognize(clip, self.context), row or Turn())
+        recognition = self._cascade.recognize(clip, self.context)
+        result = self._result(recognition, row or Turn())
+        if self.word_times:
+            result = replace(result, words=timed_words(result.text or "", recognition.hypotheses, clip))
         # What was lost may have been "don't", or all that was said.
         return replace(result, status="unsure", message=clip.shortfall) if clip.shortfall else result
 

@@ -62,31 +62,46 @@ class Pipeline:
         engines = Engines(loaded, names, threads or min(4, cores()), whisper_name(whisper, loaded.settings.whisper))
         return cls(loaded, engines, engine, reranker, names)
 
-    def _cascade(self) -> Cascade:
-        return Cascade(self.model, self.engines, self.engine, Reranker(self.model, self.reranker, self.names))
+    def _cascade(self, *, word_times: bool = False) -> Cascade:
+        reranker = Reranker(self.model, self.reranker, self.names)
+        return Cascade(self.model, self.engines, self.engine, reranker, word_times)
 
     def warm_up(self) -> None:
         """Load all that a turn may need, so that the first one is as quick as the rest."""
         self._cascade().warm_up()
 
-    def conversation(self, *, now: datetime | None = None, prompt: str | None = None) -> Conversation:
-        cascade = self._cascade()
+    def conversation(
+        self, *, now: datetime | None = None, prompt: str | None = None, word_times: bool = False
+    ) -> Conversation:
+        cascade = self._cascade(word_times=word_times)
         conversation = Conversation(self.model, cascade, cascade.reranker, self.names, now)
         if prompt:
             conversation.system(prompt)
         return conversation
 
     def transcribe(
-        self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE
+        self,
+        audio: Audio,
+        *,
+        prompt: str | None = None,
+        now: datetime | None = None,
+        rate: int = RATE,
+        word_times: bool = False,
     ) -> Turn:
         """One turn: a path, an open file, or samples at `rate`. For long recordings there is `segments`."""
-        return self.conversation(now=now, prompt=prompt).transcribe(audio, rate=rate)
+        return self.conversation(now=now, prompt=prompt, word_times=word_times).transcribe(audio, rate=rate)
 
     def segments(
-        self, audio: Audio, *, prompt: str | None = None, now: datetime | None = None, rate: int = RATE
+        self,
+        audio: Audio,
+        *,
+        prompt: str | None = None,
+        now: datetime | None = None,
+        rate: int = RATE,
+        word_times: bool = False,
     ) -> Iterator[Turn]:
         """A recording of any length, streamed and cut at its pauses."""
-        return self.conversation(now=now, prompt=prompt).segments(audio, rate=rate)
+        return self.conversation(now=now, prompt=prompt, word_times=word_times).segments(audio, rate=rate)
 
     def understand(self, text: str, *, prompt: str | None = None, now: datetime | None = None) -> Turn:
         return self.conversation(now=now, prompt=prompt).understand(text)

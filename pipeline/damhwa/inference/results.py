@@ -31,7 +31,7 @@ def _in_order(heard: Sequence[Hypothesis], ranking: Ranking) -> Iterator[Hypothe
         }
         listed = [hypothesis for hypothesis in heard if letters(hypothesis.text) == candidate.letters]
         for hypothesis in listed or [Hypothesis(candidate.text, engine=candidate.origin)]:
-            yield replace(hypothesis, text=candidate.text, extra={**hypothesis.extra, **details})
+            yield replace(hypothesis, text=candidate.text, extra={**hypothesis.extra, **details}, pieces=())
 
 
 def ranked(row: Turn, heard: Sequence[Hypothesis], ranking: Ranking) -> Turn:
@@ -48,6 +48,6 @@ def unranked(row: Turn, recognition: Recognition) -> Turn:
     """Silence, speech that was not understood, or another language."""
     if not recognition.hypotheses:
         return replace(row, text="", status="unsure" if recognition.is_speech else "no-speech", confidence=0.0)
-    foreign = recognition.hypotheses[0]
+    foreign = replace(recognition.hypotheses[0], pieces=())
     result = replace(row, text=foreign.text, engine=foreign.engine, hypotheses=(foreign,))
     return replace(result, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)

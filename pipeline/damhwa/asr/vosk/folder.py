@@ -10,6 +10,7 @@ from damhwa.asr.vosk.grammar import Grammar
 from damhwa.asr.vosk.stock_files import Transitions
 from damhwa.runtime.storage import link_or_copy
 
+_WORD_BOUNDARIES = Path("graph", "phones", "word_boundary.int")
 _DECODING = {
     "max-active": 1000,  # a wider search is slower, and finds no better first choice
     "beam": 16,
@@ -33,6 +34,13 @@ def copy_stock(stock: Path, folder: Path, parts: Sequence[str] = ("am", "ivector
     # Kaldi's own dither is random, and would change the lists from run to run.
     with (folder / "conf" / "mfcc.conf").open("a") as features:
         features.write("\n--dither=0\n")
+
+
+def add_word_boundaries(stock: Path, built: Path, folder: Path) -> None:
+    """A copy of `built` whose results have each word's true times. They lose tokens, as ours are parts of words."""
+    shutil.copytree(built, folder, copy_function=link_or_copy, dirs_exist_ok=True)
+    (folder / _WORD_BOUNDARIES).parent.mkdir()
+    link_or_copy(stock / _WORD_BOUNDARIES, folder / _WORD_BOUNDARIES)
 
 
 def build_folder(stock: Path, class_lm: ClassLM, state: str, names: Mapping[str, Sequence[str]], folder: Path) -> None:

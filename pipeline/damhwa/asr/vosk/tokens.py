@@ -36,6 +36,10 @@ def to_tokens(text: str, *, joined: bool = False) -> list[str]:
     ]
 
 
+def whole_words(tokens: str) -> list[str]:
+    return tokens.replace(" " + JOINED, "").replace(JOINED, "").split()
+
+
 def to_text(tokens: str) -> str:
     """The decoder's output as written Korean."""
-    return write_digits(tokens.replace(" " + JOINED, "").replace(JOINED, ""))
+    return write_digits(" ".join(whole_words(tokens)))

@@ -16,7 +16,7 @@ from damhwa.asr.whisper.graphs import write_decoder, write_encoder
 from damhwa.asr.whisper.silence import plan_stand_ins
 from damhwa.audio import RATE
 from damhwa.audio.reading import read
-from damhwa.audio.speech import audible_part, levelled
+from damhwa.audio.speech import audible_span, levelled
 from damhwa.runtime.resources import SAMPLES
 from damhwa.runtime.storage import write_json
 from damhwa.runtime.workers import cores
@@ -31,7 +31,8 @@ _PROBES, _PROBE_SAMPLES = 3, round(0.9 * RATE)
 
 def _write_stand_ins(folder: Path) -> None:
     """Speech is needed: after mere silence or noise, the registers lie elsewhere."""
-    clips = (audible_part(read(path), 2, 0) for path in sorted(SAMPLES.glob("*.opus"))[:_PROBES])
+    samples = map(read, sorted(SAMPLES.glob("*.opus"))[:_PROBES])
+    clips = (sound[audible_span(sound, 2, 0)] for sound in samples)
     sounds = [levelled(clip[:_PROBE_SAMPLES]) for clip in clips]
     np.save(folder / STAND_INS, plan_stand_ins(Encoder(folder / PROBE, cores()), sounds))
     (folder / PROBE).unlink()

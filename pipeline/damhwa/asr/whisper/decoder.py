@@ -28,6 +28,8 @@ class Branch(NamedTuple):
     tokens: Tokens = ()
     places: tuple[int, ...] = ()
     """The rows of the sound at which its tokens were heard, punctuation aside."""
+    gazes: Sequence[np.ndarray] = ()
+    """Once it has ended: for each token and the end, the alignment heads' attention to each row."""
 
 
 class _Tree:
@@ -41,6 +43,7 @@ class _Tree:
             if "past" in each.shape
         }
         self._columns: dict[Tokens, list[int]] = {(): []}
+        self.gazes: dict[Tokens, np.ndarray] = {}
 
     def read(self, texts: Sequence[Tokens]) -> tuple[np.ndarray, list[int]]:
         """The log chances of the token after each text, and its place. Each is an earlier text and one more token."""
@@ -54,7 +57,9 @@ class _Tree:
         new = {"tokens": tokens, "positions": positions, "mask": mask}
         *cache, log_chances, gaze = self._session.run(None, self._sound.arrays | self._past | new)
         self._past = dict(zip(self._past, cache, strict=True))
-        return log_chances, gaze[:, : self._sound.rows].argmax(axis=1).tolist()
+        gaze = gaze[:, : self._sound.rows]
+        self.gazes.update(zip(texts, gaze, strict=True))
+        return log_chances, gaze.argmax(axis=1).tolist()
 
 
 def _beginnings(tokens: Tokens) -> list[Tokens]:
@@ -99,6 +104,11 @@ class Decoder:
     def text(self, tokens: Tokens) -> str:
         return " ".join(self._tokenizer.decode(list(tokens)).replace("\ufffd", "").split())
 
+    def word_bounds(self, tokens: Tokens) -> list[int]:
+        """The first token of each word, and then the number of tokens."""
+        spaced = [at for at, token in enumerate(tokens) if self._tokenizer.decode([token]).startswith(" ")]
+        return sorted({0, *spaced, len(tokens)})
+
     def start(self, language: str, prompt: str = "") -> Tokens:
         before = (self._before, *self.tokens(prompt)[-_MOST_PROMPT_TOKENS:]) if prompt else ()
         return (*before, self._begin, self._languages[language], *self._task)
@@ -133,7 +143,11 @@ class Decoder:
                 break
             log_chances, places = tree.read([start + branch.tokens for branch in alive])
         found = sorted(ended, reverse=True)[:_BEAM]
-        return [branch for branch in found if branch.score > found[0].score - _FARTHEST_BEHIND]
+        return [
+            branch._replace(gazes=[tree.gazes[text] for text in _beginnings(start + branch.tokens)[len(start) - 1 :]])
+            for branch in found
+            if branch.score > found[0].score - _FARTHEST_BEHIND
+        ]
 
     def score(self, sound: Sound, start: Tokens, texts: Sequence[str], penalty: Penalty) -> list[float]:
         """Each text's score on the search's scale, all in one pass."""

@@ -13,7 +13,7 @@ from damhwa.asr.whisper.decoder import Decoder
 from damhwa.asr.whisper.encoder import Encoder
 from damhwa.asr.whisper.folder import whisper_folder
 from damhwa.asr.whisper.speech import EncodedSpeech
-from damhwa.audio import Samples
+from damhwa.audio import RATE, Samples
 from damhwa.core.turns import Hypothesis
 from damhwa.korean.digits import write_digits
 from damhwa.korean.text import letters
@@ -23,12 +23,15 @@ _COST_OF_A_PART = 1.0  # what a text pays merely for beginning and ending
 _MOST_SPLICES = 10
 
 
-def _joined(first: list[Hypothesis], second: list[Hypothesis]) -> list[Hypothesis]:
+def _joined(first: list[Hypothesis], second: list[Hypothesis], second_start: float) -> list[Hypothesis]:
+    second = [replace(each, pieces=tuple(piece.later_by(second_start) for piece in each.pieces)) for each in second]
+
     def pair(one: Hypothesis, other: Hypothesis) -> Hypothesis:
         text, score = f"{one.text} {other.text}", round((one.score or 0) + (other.score or 0), 3)
         lengths = [len(one.text), len(other.text)]
         means = {name: np.average([one.extra[name], other.extra[name]], weights=lengths) for name in one.extra}
-        return Hypothesis(text, score, WHISPER, {name: round(float(mean), 3) for name, mean in means.items()})
+        extra = {name: round(float(mean), 3) for name, mean in means.items()}
+        return Hypothesis(text, score, WHISPER, extra, one.pieces + other.pieces)
 
     pairs = [pair(one, other) for one in first for other in second] or first or second
     return distinct(sorted(pairs, key=lambda hypothesis: -(hypothesis.score or 0)))
@@ -63,7 +66,7 @@ class Whisper:
             parts.append(own := self._whole(part, depth + 1))
             score += (own[0].score or 0) if own else -part.coverage.penalty(())
         is_better = not heard or score > (heard[0].score or 0)
-        return (is_better and _joined(*parts)) or heard
+        return (is_better and _joined(parts[0], parts[1], cut / RATE)) or heard
 
     def _suggestions(self, speech: EncodedSpeech, own: list[Hypothesis], biasing: Biasing) -> dict[str, str]:
         """What the domain, the dialogue and other recognizers would have it say."""

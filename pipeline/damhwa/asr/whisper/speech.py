@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from damhwa.asr import KOREAN_SCORE, LANGUAGE, SUGGESTED, distinct
 from damhwa.asr.registry import WHISPER
 from damhwa.asr.whisper.coverage import Coverage
 from damhwa.asr.whisper.decoder import KOREAN, Branch, Decoder
 from damhwa.asr.whisper.encoder import Sound
+from damhwa.asr.whisper.timing import token_starts
 from damhwa.audio import RATE, Samples
 from damhwa.audio.speech import is_distinct
-from damhwa.core.turns import Hypothesis
+from damhwa.core.turns import Hypothesis, Word
 from damhwa.korean.text import has_hangul, syllables
 
 _ENGLISH = "en"
@@ -54,12 +56,20 @@ class EncodedSpeech:
     def mean_score(self, branch: Branch) -> float:
         return (branch.score + self.coverage.penalty(branch.places)) / (len(branch.tokens) + 1)
 
+    def _pieces(self, branch: Branch) -> tuple[Word, ...]:
+        starts = token_starts(branch.gazes, self.samples).tolist()
+        return tuple(
+            Word(self.decoder.text(branch.tokens[first:last]), starts[first], starts[last])
+            for first, last in pairwise(self.decoder.word_bounds(branch.tokens))
+        )
+
     def hypotheses(self, branches: Sequence[Branch]) -> list[Hypothesis]:
         korean = {KOREAN_SCORE: round(self.languages[KOREAN], 3)}
         details = [{"mean_score": round(self.mean_score(branch), 3)} | korean for branch in branches]
+        pieces = [self._pieces(branch) if branch is branches[0] else () for branch in branches]
         return distinct(
-            Hypothesis(self.text(branch), round(branch.score, 3), WHISPER, extra)
-            for branch, extra in zip(branches, details, strict=True)
+            Hypothesis(self.text(branch), round(branch.score, 3), WHISPER, extra, own)
+            for branch, extra, own in zip(branches, details, pieces, strict=True)
         )
 
     def scored(self, suggestions: dict[str, str]) -> list[Hypothesis]:
@@ -94,4 +104,4 @@ class EncodedSpeech:
         if self.coverage.cut(best.places) is not None:  # the rest may be Korean
             return None
         details = {"mean_score": round(self.mean_score(best), 3), LANGUAGE: language}
-        return Hypothesis(self.text(best), round(best.score, 3), WHISPER, details)
+        return Hypothesis(self.text(best), round(best.score, 3), WHISPER, details, self._pieces(best))
