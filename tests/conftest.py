@@ -1,11 +1,15 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
 
 from damhwa import Pipeline
 from damhwa.audio.reading import read
@@ -14,6 +18,7 @@ from damhwa.tts.kokoro import KokoroVoice
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=90_000)
 
 NOW = datetime(2027, 3, 1, 9, 0)  # a Monday
 DAMHWA = [sys.executable, "-m", "damhwa"]
@@ -60,3 +65,31 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return value
+
+
+@contextmanager
+def serving(folder, *options):
+    log = folder / "server.log"
+    call = [*DAMHWA, "serve", "--port", "0", *map(str, options)]
+    with log.open("wb") as file, subprocess.Popen(call, stderr=file) as process:
+        try:
+            wait_for(lambda: b"Ctrl-C ends" in log.read_bytes() or process.poll() is not None, 400)
+            (address,) = [word for word in log.read_text("utf-8").split() if word.startswith("http://127.")]
+            yield SimpleNamespace(address=address, log=log, pid=process.pid)
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def browsing(address, microphone=None):
+    """A page that may raise no error, and load nothing from elsewhere."""
+    fakes = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    flags, faults = [*fakes, f"--use-file-for-fake-audio-capture={microphone}%noloop"] if microphone else [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page(locale="en-US")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: sent.url.startswith((address, "blob:", "data:")) or faults.append(sent.url))
+        page.goto(address)
+        yield page
+    assert faults == []

@@ -5,8 +5,8 @@ import pytest
 
 from conftest import NOW
 from damhwa.assistant.calendar.file import CalendarFile
-from damhwa.assistant.live import LiveTurns
 from damhwa.assistant.session import Assistant
+from damhwa.service.live import LiveTurns
 
 
 class Talk:

@@ -1,6 +1,6 @@
 import json
-import shutil
 import subprocess
+from contextlib import ExitStack
 from datetime import date, timedelta
 
 import numpy as np
@@ -9,25 +9,21 @@ import pytest
 import requests
 import soundfile
 from icalendar import Calendar
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from conftest import DAMHWA, wait_for
-from damhwa.assistant.web.server import MAX_CONVERSATIONS, MAX_UPLOAD_BYTES
+from conftest import browsing, serving, wait_for
 from damhwa.audio import RATE
-
-expect.set_options(timeout=90_000)
+from damhwa.service.bodies import MAX_UPLOAD_BYTES
+from damhwa.service.state import MAX_ASSISTANTS
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     calendar = tmp_path_factory.mktemp("web") / "달력.ics"
-    call = [*DAMHWA, "serve", "--port", "0", "--voice", "pyttsx3", "--calendar", calendar]
-    with subprocess.Popen(call, stderr=subprocess.PIPE, text=True) as process:
-        address = next(line for line in process.stderr if "http://" in line).split()[1]
-        yield address, calendar, process.pid
-        process.terminate()
+    with serving(calendar.parent, "--voice", "pyttsx3", "--calendar", calendar) as running:
+        yield running.address, calendar, running.pid
 
 
 @pytest.fixture
@@ -39,23 +35,14 @@ def conversation(server):
 
 @pytest.fixture
 def browse(server):
-    with sync_playwright() as playwright:
+    with ExitStack() as stack:
 
-        def open_page(*flags):
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-            page = browser.new_page(locale="en-US")
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on(
-                "request",
-                lambda request: request.url.startswith((server[0], "blob:", "data:")) or faults.append(request.url),
-            )
-            page.goto(server[0])
+        def open_page(microphone=None):
+            page = stack.enter_context(browsing(server[0], microphone))
             page.uncheck("#voice")
             return page
 
-        faults = []
         yield open_page
-    assert faults == []
 
 
 def events(calendar):
@@ -80,11 +67,7 @@ def test_a_browser_with_a_wav_as_its_microphone_adds_finds_changes_and_deletes(s
         np.concatenate([np.r_[np.zeros(2 * RATE), say(text)] for text, _ in script] + [np.zeros(RATE)]),
         RATE,
     )
-    page = browse(
-        "--use-fake-device-for-media-stream",
-        "--use-fake-ui-for-media-stream",
-        f"--use-file-for-fake-audio-capture={wav}%noloop",
-    )
+    page = browse(wav)
     # The recording plays on whatever the test is doing, so the test only watches, and judges afterwards.
     partials, states = [], [[]]
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: partials.append(json.loads(frame))))
@@ -187,9 +170,31 @@ def test_bad_requests_get_a_reason(conversation, path, body, status):
 
 
 def test_open_conversations_are_limited(server):
-    answers = [requests.post(server[0] + "api/conversations") for _ in range(MAX_CONVERSATIONS + 1)]
+    answers = [requests.post(server[0] + "api/conversations") for _ in range(MAX_ASSISTANTS + 1)]
     assert answers[-1].status_code == 429
     for answer in answers:
         if answer.ok:
             requests.delete(f"{server[0]}api/conversations/{answer.json()['id']}")
     assert requests.post(server[0] + "api/conversations").status_code == 201
+
+
+def test_only_the_assistant_opens_the_calendar(tmp_path):
+    calendar = tmp_path / "my.ics"
+    with serving(tmp_path, "--engine", "vosk", "--calendar", calendar, "--now", "2027-03-01T09:00") as running:
+        api = running.address + "api/conversations"
+        plain = f"{api}/{requests.post(api, json={'assistant': False}).json()['id']}"
+        answer = requests.post(plain + "/text", json={"text": "내일 오후 3시에 회의 잡아 줘"}).json()
+        assert (answer["heard"]["entities"][0]["value"], answer["reply"]) == ("2027-03-02", None)
+        assert requests.get(plain + "/calendar").status_code == 409
+        assert not calendar.exists()
+
+        calendar.write_text("not a calendar")
+        refusal = requests.post(api)
+        assert (refusal.status_code, "my.ics" in refusal.json()["detail"]) == (503, True)
+
+        calendar.unlink()
+        assisted = f"{api}/{requests.post(api).json()['id']}"
+        assert requests.post(assisted + "/system", json={"text": "네?"}).status_code == 409
+        requests.post(assisted + "/hypotheses", json={"hypotheses": ["내일 오후 3시에 회의 잡아 줘"]})
+        assert events(calendar) == [("회의", "2027-03-02 15:00")]
+        assert [entry["title"] for entry in requests.get(assisted + "/calendar").json()] == ["회의"]

@@ -2,8 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, time, tzinfo
 
 from tzlocal import get_localzone
@@ -14,10 +13,11 @@ from damhwa.assistant.calendar.file import CalendarFile, ConflictError
 from damhwa.assistant.talk import DroppedError, Reply, Task, says
 from damhwa.assistant.tasks import Tasks
 from damhwa.core.turns import NO_CONCEPT, Turn, field_of, task_of
-from damhwa.inference.clips import Clip
 from damhwa.inference.conversation import Conversation
 from damhwa.inference.pipeline import Pipeline
+from damhwa.runtime.clock import Clock
 from damhwa.runtime.errors import InputError, UsageError
+from damhwa.service.session import Exchange, Session
 
 log = logging.getLogger(__name__)
 
@@ -35,21 +35,18 @@ def local_zone() -> tzinfo:
         ) from None
 
 
-@dataclass(frozen=True)
-class Exchange:
-    heard: Turn
-    reply: Turn | None
-    """None where nothing was said."""
+def has_assistant(pipeline: Pipeline) -> bool:
+    return pipeline.model.settings.domain == "schedule"
 
 
-class Assistant:
+class Assistant(Session):
     def __init__(
-        self, pipeline: Pipeline, calendar: CalendarFile, clock: Callable[[], datetime] = datetime.now
+        self, pipeline: Pipeline, calendar: CalendarFile, clock: Clock = datetime.now, *, word_times: bool = False
     ) -> None:
-        if pipeline.model.settings.domain != "schedule":
+        if not has_assistant(pipeline):
             raise UsageError("the assistant needs a model of the schedule domain")
-        self._pipeline, self._clock = pipeline, clock
-        self._conversation, self.tasks = pipeline.conversation(), Tasks(calendar, local_zone(), clock)
+        super().__init__(pipeline, clock, word_times=word_times)
+        self.tasks = Tasks(calendar, local_zone(), clock)
         self._named_for: Agenda | None = None
         self._task: Task[Reply] | None = None
         self._question: Reply | None = None
@@ -60,26 +57,17 @@ class Assistant:
         """With the time as it is now, and the calendar's words as personal words."""
         try:
             if (agenda := self.tasks.agenda) is not self._named_for:
-                renamed = replace(self._pipeline, names=self._pipeline.names | agenda.names).conversation()
+                pipeline = replace(self._pipeline, names=self._pipeline.names | agenda.names)
+                renamed = pipeline.conversation(word_times=self._conversation.word_times)
                 renamed.context = self._conversation.context
                 self._conversation, self._named_for = renamed, agenda
         except (InputError, OSError):
             pass  # the task that needs the calendar will say so
-        self._conversation.now = self._clock()
-        return self._conversation
-
-    def hear(self, clip: Clip) -> Exchange:
-        return self._exchange(self._listening().hear(clip), is_spoken=True)
-
-    def read(self, text: str) -> Exchange:
-        return self._exchange(self._listening().understand(text), is_spoken=False)
-
-    def partial(self, clip: Clip) -> str:
-        return self._conversation.partial_text(clip)
+        return super()._listening()
 
     def ringing(self) -> list[str]:
         """What to say for the alarms that have gone off since the last call."""
-        since, self._rang_until = self._rang_until, self._clock()
+        since, self._rang_until = self._rang_until, self.clock()
         try:
             entries = self.tasks.agenda.ringing(since, self._rang_until)
         except (InputError, OSError):  # another program may be half way through writing the file
@@ -89,7 +77,7 @@ class Assistant:
 
     def _exchange(self, heard: Turn, *, is_spoken: bool) -> Exchange:
         if heard.status == "no-speech":
-            return Exchange(heard, None)
+            return Exchange(heard)
         concept = heard.concept or NO_CONCEPT
         if heard.form is None or (is_spoken and heard.status == "unsure" and not self._was_asked_again):
             reply = Reply(
@@ -164,7 +152,7 @@ class Assistant:
         return _small_talk(turn)
 
     def _tell_clock(self, turn: Turn) -> Reply:
-        now, concept, entities = self._clock(), turn.concept or NO_CONCEPT, turn.entities or ()
+        now, concept, entities = self.clock(), turn.concept or NO_CONCEPT, turn.entities or ()
         if any(entity.type == "place" for entity in entities):
             return Reply(
                 f"다른 곳의 시간은 몰라요. 여기는 {phrases.attach(phrases.clock(now), '이에요')}.", "response", concept

@@ -12,14 +12,15 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from damhwa.assistant.live import LiveTurns
-from damhwa.assistant.session import Assistant, Exchange
+from damhwa.assistant.session import Assistant
 from damhwa.assistant.voice import ReplyVoice
 from damhwa.audio import Samples
 from damhwa.audio.microphone import DeviceError, chime, microphone, play
 from damhwa.formats.turn_files import json_line
 from damhwa.inference.clips import Clip
 from damhwa.runtime.errors import InputError
+from damhwa.service.live import LiveTurns
+from damhwa.service.session import Exchange
 from damhwa.tts.clips import write_clip
 
 log = logging.getLogger(__name__)
@@ -41,16 +42,15 @@ class Recorder:
         self._dialogue = f"{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
         folder.mkdir(parents=True, exist_ok=True)
 
-    def add(self, exchange: Exchange, clip: Clip | None) -> None:
+    def add(self, exchange: Exchange, clip: Clip | None, now: datetime) -> None:
         if not exchange.reply or not exchange.heard.text:
             return
-        now = datetime.now().replace(microsecond=0)
         heard, reply = (
             replace(
                 turn,
                 id=f"{self._dialogue}-{next(self._numbers)}",
                 dialogue=self._dialogue,
-                now=now,
+                now=now.replace(microsecond=0),
                 reasons=None,
                 hypotheses=None,
             )
@@ -124,7 +124,7 @@ class Terminal:
                         events += live.push(blocks.get(timeout=0.05), is_behind=blocks.qsize() > 1)
                 for event in events:
                     if isinstance(event, tuple) and self.recorder:
-                        self.recorder.add(event[1], event[0])
+                        self.recorder.add(event[1], event[0], self.assistant.clock())
                     yield (shown := event[1] if isinstance(event, tuple) else event)
                     if not isinstance(shown, str) and self._say(shown) and not typed_only:
                         # What the microphone took in meanwhile is our own voice.

@@ -1,4 +1,4 @@
-"""listen and serve: the schedule assistant."""
+"""listen and serve."""
 
 import json
 import logging
@@ -11,10 +11,10 @@ from damhwa.asr.registry import AUTO
 from damhwa.cli import options
 from damhwa.cli.options import printable
 from damhwa.rerank.registry import DISCOURSE
+from damhwa.runtime.clock import clock_from
 
 if TYPE_CHECKING:
-    from damhwa.assistant.calendar.file import CalendarFile
-    from damhwa.assistant.voice import ReplyVoice
+    from damhwa.tts.choice import VoiceChoice
 
 log = logging.getLogger(__name__)
 
@@ -29,22 +29,19 @@ CalendarPath = Annotated[
 VoiceName = Annotated[
     str | None, Option("--voice", help="kokoro, pyttsx3, command or none; by default the clearest here.")
 ]
+StartTime = Annotated[str | None, Option("--now", metavar="ISO", help="Start the clock at this time.")]
 
 
-def _calendar(path: Path | None) -> "CalendarFile":
+def _calendar_path(named: Path | None) -> Path:
     from platformdirs import user_data_path
 
-    from damhwa.assistant.calendar.file import CalendarFile
-
-    calendar = CalendarFile(path or user_data_path("damhwa") / "calendar.ics")
-    log.info("Calendar: %s", calendar.path)
-    return calendar
+    path = (named or user_data_path("damhwa") / "calendar.ics").expanduser().resolve()
+    log.info("Calendar: %s", path)
+    return path
 
 
-def _speaker(voice: str | None, command: str | None) -> "ReplyVoice":
-    from damhwa.assistant.voice import ReplyVoice
-
-    return ReplyVoice(None if voice == "none" else options.read_voices([voice] if voice else None, command, None)[0])
+def _voice(name: str | None, command: str | None) -> "VoiceChoice | None":
+    return None if name == "none" else options.read_voices([name] if name else None, command, None)[0]
 
 
 def listen(
@@ -62,6 +59,7 @@ def listen(
     reranker: options.RerankerName = DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
+    now: StartTime = None,
     as_json: options.Json = False,
 ) -> None:
     """Talk to the schedule assistant in the terminal."""
@@ -73,16 +71,17 @@ def listen(
     if not typed:
         log.info("Microphone: %s", input_device_name(device))
 
+    from damhwa.assistant.calendar.file import CalendarFile
     from damhwa.assistant.session import Assistant
     from damhwa.assistant.terminal import Recorder, Ring, Terminal
+    from damhwa.assistant.voice import ReplyVoice
     from damhwa.cli.display import console, meaning
     from damhwa.formats.turn_files import json_line
     from damhwa.inference.pipeline import Pipeline
 
     pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker, names=names)
-    terminal = Terminal(
-        Assistant(pipeline, _calendar(calendar)), _speaker(voice, voice_command), Recorder(save) if save else None
-    )
+    assistant = Assistant(pipeline, CalendarFile(_calendar_path(calendar)), clock_from(options.read_now(now)))
+    terminal = Terminal(assistant, ReplyVoice(_voice(voice, voice_command)), Recorder(save) if save else None)
     if not typed:
         pipeline.warm_up()
     shows_partials = console.is_terminal and not as_json
@@ -111,15 +110,23 @@ def serve(
     reranker: options.RerankerName = DISCOURSE,
     names: options.NamesFile = None,
     model: options.ModelFolder = None,
+    now: StartTime = None,
 ) -> None:
-    """Talk to the schedule assistant in a browser, or over HTTP."""
-    from damhwa.assistant.session import local_zone
-    from damhwa.assistant.web.server import bind, run_server
+    """Serve any model over HTTP, with a page: the schedule assistant, or a console."""
+    from damhwa.assistant.session import has_assistant
+    from damhwa.assistant.web.app import create_assistant_app
     from damhwa.inference.pipeline import Pipeline
+    from damhwa.service.app import create_app
+    from damhwa.service.server import bind, run_server
+    from damhwa.service.state import Service
 
-    local_zone()  # refused now, not at each conversation
+    start = options.read_now(now)
     with bind(port) as listening:
         pipeline = Pipeline.load(model, engine=engine, whisper=whisper, reranker=reranker, names=names)
-        file, speaker = _calendar(calendar), _speaker(voice, voice_command)
+        choice = _voice(voice, voice_command)
         pipeline.warm_up()
-        run_server(listening, pipeline, file, speaker)
+        if has_assistant(pipeline):
+            app = create_assistant_app(pipeline, clock_from(start), _calendar_path(calendar), choice)
+        else:
+            app = create_app(Service(pipeline, clock_from(start)))
+        run_server(listening, app)

@@ -1,8 +1,9 @@
 """Keeps other sites' pages out: a browser lets any of them send requests to a loopback port."""
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from damhwa.service.errors import error_response
 
 _HEADERS = {
     "content-security-policy": "default-src 'self'; media-src 'self' blob:; img-src data:; frame-ancestors 'none'",
@@ -30,6 +31,5 @@ class LocalOnly:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
-            await JSONResponse({"detail": "only this machine's own page may use this server"}, 403)(
-                scope, receive, send
-            )
+            refusal = error_response(403, "only this machine's own programs and page may use this server")
+            await refusal(scope, receive, send_guarded)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import soxr
 
-from damhwa.assistant.session import Assistant, Exchange
 from damhwa.audio import RATE, Samples
 from damhwa.audio.speech import Segmenter
 from damhwa.inference.clips import Clip
+from damhwa.service.session import Exchange, Session
 
 END_OF_TURN_SECONDS = 0.7
 """A shorter pause answers sooner, but cuts off people who stop to think."""
@@ -15,8 +15,8 @@ _PARTIAL_EVERY = round(0.5 * RATE)
 
 
 class LiveTurns:
-    def __init__(self, assistant: Assistant, rate: int) -> None:
-        self._assistant, self._rate = assistant, rate
+    def __init__(self, session: Session, rate: int) -> None:
+        self._session, self._rate = session, rate
         self.reset()
 
     def reset(self) -> None:
@@ -31,7 +31,7 @@ class LiveTurns:
         finished = self._segmenter.push(self._resampler.resample_chunk(block, is_last))
         for segment in finished + (self._segmenter.finish() if is_last else []):
             self._glimpsed, clip = 0, Clip(segment.samples, is_trimmed=True)
-            yield clip, self._assistant.hear(clip)
+            yield clip, self._session.hear(clip)
         if is_last:
             self.reset()
         elif (
@@ -40,4 +40,4 @@ class LiveTurns:
             and len(speech) >= self._glimpsed + _PARTIAL_EVERY
         ):
             self._glimpsed = len(speech)
-            yield self._assistant.partial(Clip(speech, is_trimmed=True))
+            yield self._session.partial(Clip(speech, is_trimmed=True))

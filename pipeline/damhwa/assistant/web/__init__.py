@@ -1,1 +1,1 @@
-"""The web page and its API."""
+"""The assistant in the service: its routes and its page."""

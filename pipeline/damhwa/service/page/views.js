@@ -1,5 +1,5 @@
 // Everything here builds nodes from strings, never from markup, so that users' text stays text.
-import { language, reason, text } from "./texts.js";
+import { reason, text } from "./texts.js";
 
 const LISTED = 6;
 const REASONS_SHOWN = 6;
@@ -72,19 +72,4 @@ export function explanation(heard, prompt) {
     heard.reasons ? lists(heard) : element("p", "note", text(heard.speech_act ? "typed" : "notUnderstood")),
     ...(why.length ? [element("h3", "", text("why")), ...why] : []),
   ];
-}
-
-export function agenda(entries) {
-  if (!entries.length) return [element("p", "empty", text("noEntries"))];
-  return entries.map((entry) => {
-    const start = new Date(entry.start);
-    const notes = [entry.person, entry.place, entry.is_alarm && entry.title !== text("alarm") && text("alarm"), entry.rule && text("repeats")].filter(Boolean);
-    return element(
-      "div",
-      "entry",
-      element("time", "", start.toLocaleDateString(language, { month: "short", day: "numeric", weekday: "short" })),
-      element("time", "", entry.is_all_day ? text("allDay") : start.toLocaleTimeString(language, { timeStyle: "short" })),
-      element("span", "", entry.title, " ", element("small", "", notes.join(" · "))),
-    );
-  });
 }

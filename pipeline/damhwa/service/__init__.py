@@ -1,0 +1,1 @@
+"""Conversations and transcription over HTTP and WebSocket, for any model."""
