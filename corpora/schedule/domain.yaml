@@ -19,11 +19,11 @@ concepts: [
   alarm-delete, alarm-delete-date, alarm-delete-time, alarm-delete-content,
   clock-search-date, clock-search-time, none]
 
-entities: {date: date, time: time, place: name, person: name, content: name}
+entities: {date: date, time: time, duration: duration, place: name, person: name, content: name}
 
 speech: {before: lead_in, after: tail, restart_rate: 0.04, dropped_particle_rate: 0.15}
 
-whisper_prompt: 내일 일정 좀 검색해 줄래? 오후 3시에 알람 설정해 줘. 스케줄 입력, 약속 취소, 장소 변경.
+whisper_prompt: 내일 오후 3시 일정을 캘린더에 추가해 줘. 알람 맞춰 줘. 약속 취소, 시간 변경, 스케줄 확인.
 
 lexicon:
   hour_cues:

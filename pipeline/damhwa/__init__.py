@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from damhwa.core.turns import Entity, Hypothesis, SemanticForm, Turn, Word
+    from damhwa.core.turns import Entity, Hypothesis, Part, SemanticForm, Turn, Word
     from damhwa.formats.turn_files import read_turns, write_turns
     from damhwa.inference.conversation import Conversation
     from damhwa.inference.pipeline import Pipeline
@@ -21,6 +21,7 @@ __all__ = [
     "Entity",
     "Hypothesis",
     "Names",
+    "Part",
     "Pipeline",
     "SemanticForm",
     "Turn",
@@ -31,7 +32,7 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(("read_turns", "write_turns"), "formats.turn_files"),
-    **dict.fromkeys(("Entity", "Hypothesis", "SemanticForm", "Turn", "Word"), "core.turns"),
+    **dict.fromkeys(("Entity", "Hypothesis", "Part", "SemanticForm", "Turn", "Word"), "core.turns"),
     "Conversation": "inference.conversation",
     "Pipeline": "inference.pipeline",
     "DamhwaError": "runtime.errors",

@@ -27,6 +27,9 @@ class Entity:
     alternatives: tuple[str, ...] = ()
     date: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    unit: str | None = None
+    """A number's counter."""
+    role: str | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -34,10 +37,33 @@ class Entity:
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of several requests in a turn. Its entities' places count from the start of the turn."""
+
+    speech_act: str
+    concept: str
+    entities: tuple[Entity, ...] = ()
+    text: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class SemanticForm:
     speech_act: str
     concept: str
     entities: tuple[Entity, ...] = ()
+    parts: tuple[Part, ...] = ()
+    """Only for several requests. The form then has the first one's act and concept, and the entities of all."""
+
+    @classmethod
+    def of_parts(cls, parts: Sequence[Part]) -> "SemanticForm":
+        entities = tuple(entity for part in parts for entity in part.entities)
+        return cls(parts[0].speech_act, parts[0].concept, entities, tuple(parts) if len(parts) > 1 else ())
+
+    @property
+    def requests(self) -> tuple[Part, ...]:
+        """Its parts, or itself as the only one."""
+        return self.parts or (Part(self.speech_act, self.concept, self.entities),)
 
     @property
     def key(self) -> tuple[str, str, frozenset[tuple[str, str]]]:
@@ -111,12 +137,13 @@ class Turn:
     origin: int = field(default=0, compare=False, repr=False)
     """Tells the rows of different files apart. It is never written."""
     words: tuple[Word, ...] | None = None
+    parts: tuple[Part, ...] | None = None
 
     @property
     def form(self) -> SemanticForm | None:
         if self.speech_act is None or self.concept is None:
             return None
-        return SemanticForm(self.speech_act, self.concept, self.entities or ())
+        return SemanticForm(self.speech_act, self.concept, self.entities or (), self.parts or ())
 
     @property
     def source(self) -> int:
@@ -128,12 +155,13 @@ class Turn:
         return str(self.extra.get(name)).lower() == "true"
 
     def meaning(self, form: SemanticForm) -> "Turn":
-        return replace(self, speech_act=form.speech_act, concept=form.concept, entities=form.entities)
+        parts = form.parts or None
+        return replace(self, speech_act=form.speech_act, concept=form.concept, entities=form.entities, parts=parts)
 
     def blank(self) -> "Turn":
         """The turn without its words, its tags or an earlier result: all that recognition may know of it."""
         answers = ("text", "spoken", "speech_act", "concept", "entities", "status", "message", "confidence")
-        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses", "words"))
+        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses", "words", "parts"))
         return replace(self, **cleared)
 
 

@@ -1,4 +1,4 @@
-"""A domain folder: its tags, dialogue flows, phrasings and word lists."""
+"""A domain folder: its tags, dialogue flows, phrasings, word lists and sentences."""
 
 import graphlib
 import re
@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
-from damhwa.core.turns import Speaker
+from damhwa.core.turns import NO_CONCEPT, Speaker, Turn
+from damhwa.corpus.sentences import Written, read_sentences
 from damhwa.corpus.templates import Reference, Slot, Template, parse, walk
 from damhwa.formats.text_files import read_text
 from damhwa.korean.lexicon import Lexicon
@@ -78,7 +79,7 @@ class Tags(_Strict):
     name: str
     speech_acts: list[str]
     concepts: list[str]
-    entities: dict[str, Literal["date", "time", "name", "value"]]
+    entities: dict[str, Literal["date", "time", "number", "money", "duration", "digits", "name", "value"]]
     speech: Speech = Speech()
     whisper_prompt: str = ""
     lexicon: GivenLexicon = GivenLexicon()
@@ -107,6 +108,7 @@ class Domain:
     flows: Flows
     phrasings: dict[str, list[Line]] = field(default_factory=dict)
     words: dict[str, list[Line]] = field(default_factory=dict)
+    written: list[Written] = field(default_factory=list)
 
     @property
     def digest(self) -> str:
@@ -114,7 +116,8 @@ class Domain:
             {name: [(x.source, x.weight, x.act, x.concept) for x in part[name]] for name in part}
             for part in (self.phrasings, self.words)
         ]
-        return digest(self.tags.model_dump(exclude={"whisper_prompt"}), self.flows.model_dump(), lines)
+        written = [[(turn.speaker, turn.text, turn.form, turn.extra) for turn in each.turns] for each in self.written]
+        return digest(self.tags.model_dump(exclude={"whisper_prompt"}), self.flows.model_dump(), lines, written)
 
     @property
     def lexicon(self) -> Lexicon:
@@ -159,9 +162,13 @@ def _read_yaml(path: Path, schema: type[_Schema]) -> _Schema:
         ) from None
 
 
+def _text_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".txt")
+
+
 def _read_sections(folder: Path, header_shape: str, pattern: str, mistakes: list[str]) -> dict[str, list[Line]]:
     sections: dict[str, list[Line]] = {}
-    for path in sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".txt"):
+    for path in _text_files(folder):
         header = None
         for number, text in enumerate(compose(read_text(path)).split("\n"), 1):
             text, where = " ".join(text.split()), f"{path}:{number}"
@@ -224,6 +231,24 @@ def _line_mistakes(domain: Domain) -> Iterator[str]:
             yield f"{_yaml_place(domain.folder / 'domain.yaml', 'speech')}: there is no word list '{name}'"
 
 
+def _tag_mistakes(turn: Turn, tags: Tags) -> Iterator[str]:
+    for part in turn.form.requests if turn.form else ():
+        if part.speech_act not in tags.speech_acts:
+            yield f"'{part.speech_act}' is not a speech act in domain.yaml"
+        if part.concept not in tags.concepts:
+            yield f"'{part.concept}' is not a concept in domain.yaml"
+        if part.concept == NO_CONCEPT and part.entities:
+            yield "a turn whose concept is none has no entities"
+        for name in sorted({entity.type for entity in part.entities} - tags.entities.keys()):
+            yield f"'{name}' is not an entity type in domain.yaml"
+
+
+def _written_mistakes(domain: Domain) -> Iterator[str]:
+    for written in domain.written:
+        for turn, place in zip(written.turns, written.places, strict=True):
+            yield from (f"{place}: {mistake}" for mistake in _tag_mistakes(turn, domain.tags))
+
+
 def _flow_mistakes(domain: Domain) -> Iterator[str]:
     flows, path = domain.flows, domain.folder / "flows.yaml"
     sections: dict[str, Mapping[str, Any]] = {"choices": flows.choices, "user": flows.user, "system": flows.system}
@@ -255,6 +280,7 @@ def load_domain(folder: str | Path | None = None) -> Domain:
     mistakes: list[str] = []
     domain.words = _read_sections(folder / "words", "NAME", r"([\w-]+)", mistakes)
     domain.phrasings = _read_sections(folder / "phrasings", "MOVE: ACT CONCEPT", r"([\w-]+) ?: ?(\S+) (\S+)", mistakes)
-    if mistakes := [*mistakes, *_line_mistakes(domain), *_flow_mistakes(domain)]:
+    domain.written = [each for path in _text_files(folder / "sentences") for each in read_sentences(path, mistakes)]
+    if mistakes := [*mistakes, *_line_mistakes(domain), *_written_mistakes(domain), *_flow_mistakes(domain)]:
         raise DomainError(mistakes)
     return domain

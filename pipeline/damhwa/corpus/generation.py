@@ -3,16 +3,22 @@
 import random
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 
 from damhwa.core.turns import NO_CONCEPT, Turn, task_of
 from damhwa.corpus.domain import END, Domain, Line
-from damhwa.corpus.wording import Lines, Split, Wording, phrasings_for, values_for
+from damhwa.corpus.sentences import as_dialogue
+from damhwa.corpus.wording import Lines, Split, Wording, phrasings_for, values_for, written_for
 from damhwa.runtime.errors import InputError
+from damhwa.runtime.storage import digest
 
 TRAIN_PAIRS, TEST_PAIRS = 6353, 600
 _MOST_STEPS = 300
 _SAME_WORDS_RATE = 0.45  # how often "say that again" gets the very same sentence
+
+
+def _user_turns(dialogue: list[Turn]) -> int:
+    return sum(turn.speaker == "user" for turn in dialogue)
 
 
 class Generator:
@@ -86,17 +92,33 @@ class Generator:
             step = self._choose(move.next, wording, path)
         return turns
 
-    def turns(self, pairs: int) -> Iterator[Turn]:
+    def written(self) -> Iterator[list[Turn]]:
+        """The split's written dialogues, in an order that a new one does not disturb."""
+        own = {f"{self.split}-w{each.hash:08x}": each for each in written_for(self.domain, self.split)}
+        for name in sorted(own, key=lambda name: digest(self.seed, name)):
+            yield as_dialogue(own[name], name, "test" if self.split == "test" else "train")
+
+    def _dialogues(self, *, with_written: bool) -> Iterator[list[Turn]]:
+        """As many written turns as generated ones, while they last."""
+        written, generated, owed = self.written() if with_written else iter(()), 0, 0
+        for number in count():
+            if number > 100 * (generated + 1):
+                raise InputError(f"{self.domain.folder / 'flows.yaml'}: no way leads from start to a user move")
+            yield (dialogue := self.dialogue(number))
+            generated += _user_turns(dialogue)
+            owed += _user_turns(dialogue)
+            while owed > 0 and (dialogue := next(written, [])):
+                yield dialogue
+                owed -= _user_turns(dialogue)
+
+    def turns(self, pairs: int, *, with_written: bool = True) -> Iterator[Turn]:
         """Dialogues with exactly `pairs` user turns in all; the last one may be cut short."""
         made = 0
-        for number in count():
-            if number > 100 * (made + 1):
-                raise InputError(f"{self.domain.folder / 'flows.yaml'}: no way leads from start to a user move")
-            for turn in self.dialogue(number):
-                if made == pairs:
-                    return
-                made += turn.speaker == "user"
-                yield turn
+        for turn in chain.from_iterable(self._dialogues(with_written=with_written)):
+            if made == pairs:
+                return
+            made += turn.speaker == "user"
+            yield turn
 
 
 def generate(domain: Domain, train: int = TRAIN_PAIRS, test: int = TEST_PAIRS, seed: int = 0) -> Iterator[Turn]:

@@ -1,4 +1,4 @@
-"""The little language of phrasings and word lists: `(a|b) [c] <list> {slot} {type:words}~을`."""
+"""The little language of phrasings and word lists: `(a|b) [c] <list> {slot} {type/role:words}~을`."""
 
 import re
 from collections.abc import Iterator
@@ -25,6 +25,7 @@ class Slot:
 
     name: str
     words: "Template | None"
+    role: str | None = None
 
     @property
     def type(self) -> str:
@@ -42,7 +43,7 @@ class Particle:
 Node = str | Choice | Reference | Slot | Particle
 Template = tuple[Node, ...]
 
-_TOKEN = re.compile(r"<[\w-]+>|\{[\w-]+[:}]|~[가-힣]+|\+이|[^()\[\]{}<>|~+]+|.", re.DOTALL)
+_TOKEN = re.compile(r"<[\w-]+>|\{[\w-]+(?:/[\w-]+)?[:}]|~[가-힣]+|\+이|[^()\[\]{}<>|~+]+|.", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -65,7 +66,8 @@ def _options(tokens: Iterator[str], closer: str | None, depth: int) -> tuple[Tem
             options[-1].append(Reference(token[1:-1]))
         elif token[0] == "{":
             words = (Choice(_options(tokens, "}", depth + 1)),) if token[-1] == ":" else None
-            options[-1].append(Slot(token[1:-1], words))
+            name, _, role = token[1:-1].partition("/")
+            options[-1].append(Slot(name, words, role or None))
         else:
             options[-1].append(Particle(token[1:], token[0] == "+") if token[0] in "~+" else token)
     if closer:

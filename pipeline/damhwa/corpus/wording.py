@@ -9,12 +9,13 @@ import numpy as np
 
 from damhwa.core.turns import Entity
 from damhwa.corpus.domain import Domain, Line
+from damhwa.corpus.sentences import Written
 from damhwa.corpus.templates import Choice, Particle, Reference, Slot, Template
 from damhwa.korean.particles import agree, final_consonant
 
 Split = Literal["train", "test", "all"]
 Piece = tuple[str, str | None]
-"""Some text, and the entity type that it is."""
+"""Some text, and the entity type that it is, with any role after a slash."""
 
 _RESERVED_SHARE = 8  # one in this many of the uncommon lines is for the test split alone
 _SHORTEST_LIST_WITH_RESERVE = 24
@@ -38,6 +39,10 @@ class Lines:
 
 def _reserved(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.weight == 1 and line.hash % _RESERVED_SHARE == 0]
+
+
+def written_for(domain: Domain, split: Split) -> list[Written]:
+    return [each for each in domain.written if split in ("all", "train" if each.hash % _RESERVED_SHARE else "test")]
 
 
 def phrasings_for(lines: list[Line], split: Split) -> Lines:
@@ -109,7 +114,8 @@ class Wording:
                 case Reference(name):
                     self._pick(name, dice, pieces, drop_rate)
                 case Slot():
-                    pieces.extend(self._slot(node, dice))
+                    role = f"/{node.role}" if node.role else ""
+                    pieces.extend((text, kind and kind.partition("/")[0] + role) for text, kind in self._slot(node, dice))
                 case Particle(text, is_suffix):
                     while pieces and not pieces[-1][0].strip():
                         pieces.pop()
@@ -152,6 +158,7 @@ def _assemble(pieces: list[Piece]) -> tuple[str, tuple[Entity, ...]]:
     text, entities = "", []
     for words, kind in pieces:
         if kind and (words := " ".join(words.split())):
-            entities.append(Entity(kind, words, len(text), len(text) + len(words)))
+            name, _, role = kind.partition("/")
+            entities.append(Entity(name, words, len(text), len(text) + len(words), role=role or None))
         text = text + words if kind else re.sub(" +(?=[ .,?!])", "", text + words).lstrip()
     return text.rstrip(), tuple(entities)

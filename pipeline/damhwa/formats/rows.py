@@ -6,13 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from damhwa.core.turns import Entity, Hypothesis, Turn, Word
+from damhwa.core.turns import Entity, Hypothesis, Part, Turn, Word
 
 Row = dict[str, Any]
 _NEVER_WRITTEN = ("extra", "origin", "pieces")
 
 
-def _row(item: Turn | Entity | Hypothesis | Word, folder: Path | None) -> Row:
+def _row(item: Turn | Entity | Hypothesis | Part | Word, folder: Path | None) -> Row:
     values = {field.name: getattr(item, field.name) for field in fields(item) if field.name not in _NEVER_WRITTEN}
     values["alternatives"] = values.get("alternatives") or None
     row = {name: _plain(value, folder) for name, value in values.items() if value is not None}
@@ -21,7 +21,7 @@ def _row(item: Turn | Entity | Hypothesis | Word, folder: Path | None) -> Row:
 
 def _plain(value: Any, folder: Path | None) -> Any:
     match value:
-        case Entity() | Hypothesis() | Word():
+        case Entity() | Hypothesis() | Part() | Word():
             return _row(value, folder)
         case tuple():
             return [_plain(item, folder) for item in value]

@@ -10,9 +10,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictStr, ValidationError, model_validator
 
-from damhwa.core.turns import Entity, Hypothesis, Speaker, Status, Turn, Word
+from damhwa.core.turns import Entity, Hypothesis, Part, Speaker, Status, Turn, Word
 from damhwa.formats.moments import moment
 from damhwa.formats.text_files import column_name
 from damhwa.korean.text import compose
@@ -82,9 +82,25 @@ class EntityRow(_Fields):
     value: Text | None = None
     alternatives: Annotated[tuple[Text, ...], _Cell] = ()
     date: Text | None = None
+    unit: Annotated[StrictStr | Any, _OursIfItFits] = None
+    role: Annotated[StrictStr | Any, _OursIfItFits] = None
 
     def entity(self) -> Entity:
-        return Entity(**self.arguments())
+        values = self.arguments()
+        for name in ("unit", "role"):
+            if not isinstance(values[name], str | None):
+                values["extra"][name] = values.pop(name)
+        return Entity(**values)
+
+
+class PartRow(_Fields):
+    speech_act: Tag
+    concept: Tag
+    entities: list[EntityRow] = Field(default_factory=list)
+    text: Text | None = None
+
+    def item(self) -> Part:
+        return Part(**self.arguments() | {"entities": tuple(row.entity() for row in self.entities)})
 
 
 class HypothesisRow(_Fields):
@@ -101,7 +117,7 @@ class WordRow(_Fields):
     start: Seconds
     end: Seconds
 
-    def word(self) -> Word:
+    def item(self) -> Word:
         return Word(**self.arguments())
 
 
@@ -141,6 +157,7 @@ class TurnRow(_Fields):
     confidence: Number | None = None
     reasons: Annotated[dict[str, Any] | None, _Cell] = None
     words: Annotated[Annotated[list[WordRow], _Cell] | Any, _OursIfItFits] = None
+    parts: Annotated[Annotated[list[PartRow], _Cell] | Any, _OursIfItFits] = None
 
     @model_validator(mode="after")
     def _ends_after_its_start(self) -> Self:
@@ -158,11 +175,11 @@ class TurnRow(_Fields):
             values["entities"] = tuple(row.entity() for row in self.entities)
         if self.hypotheses is not None:
             values["hypotheses"] = tuple(row.hypothesis() for row in self.hypotheses)
-        values["words"] = None
-        if _holds(self.words, WordRow):
-            values["words"] = tuple(row.word() for row in self.words)
-        elif self.words is not None:
-            values["extra"]["words"] = self.words
+        for name, row_type in (("words", WordRow), ("parts", PartRow)):
+            if _holds(given := values.pop(name), row_type):
+                values[name] = tuple(row.item() for row in given)
+            elif given is not None:
+                values["extra"][name] = given
         return Turn(**values)
 
 
