@@ -7,16 +7,19 @@ speech_acts: [greeting, opening, closing, expressive, request, response, correct
 
 concepts: [
   booking-create, booking-create-date, booking-create-time, booking-create-party, booking-create-person,
-  booking-create-seating, booking-create-menu,
+  booking-create-seating, booking-create-menu, booking-create-phone, booking-create-budget, booking-create-stay,
   booking-read, booking-read-date, booking-read-time, booking-read-party, booking-read-person,
   booking-update, booking-update-date, booking-update-time, booking-update-party, booking-update-person,
   booking-update-seating, booking-update-menu,
   booking-delete, booking-delete-date, booking-delete-person,
+  order-create, order-create-quantity,
   info-read-hours, info-read-parking, info-read-menu,
   none]
 
 # `party` is the number of guests, and `person` the name that the booking is under.
-entities: {date: date, time: time, party: value, person: name, seating: value, menu: name}
+# `quantity` is how much of a dish is ordered, and `stay` how long the guests keep the table.
+entities: {date: date, time: time, party: number, person: name, seating: value, menu: name,
+           quantity: number, budget: money, stay: duration, phone: digits}
 
 speech: {before: lead_in}
 

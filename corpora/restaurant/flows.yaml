@@ -5,12 +5,12 @@ choices:
   start: {hello: 2, welcome: 2, task: 3}
   task: {book: 30, look-up: 7, look-up-time: 2, look-up-party: 2, look-up-date: 2, change: 7, change-date: 3,
          change-time: 3, change-party: 3, change-seating: 2, change-menu: 2, cancel: 12, hours: 5, parking: 4,
-         menu: 5, chat: 20}
+         menu: 5, chat: 20, book-with-details: 7, order: 5, order-several: 5, order-dish: 4, order-open: 2}
   after: {task: 5, thanks: 3, bye: 1, end: 1}
 
   # Making a booking. Questions whose field is known are passed over, so the light options come last.
   book-step: {ask-date: 600, ask-time: 300, ask-party: 300, ask-person: 100, ask-seating: 4, ask-menu: 3,
-              offer-seating: 2, offer-other-time: 2, confirm-booking: 3}
+              offer-seating: 2, offer-other-time: 2, confirm-booking: 3, ask-phone: 12, ask-budget: 5, ask-stay: 5}
   # The caller does not answer the question.
   stray: {aside-parking: 2, aside-hours: 1, hold-on: 2, give-up: 2, task: 4}
   fix: {fix-date: 1, fix-time: 1, fix-party: 1, fix-person: 1}
@@ -18,6 +18,8 @@ choices:
   look-up-step: {ask-booked-person: 30, ask-booked-date: 3, tell-booking: 2}
   change-step: {ask-change-person: 3, ask-what-change: 2}
   cancel-step: {ask-cancel-person: 30, ask-cancel-date: 8, confirm-cancel: 4}
+  # The caller does not answer a question about the order.
+  order-stray: {drop-order: 1, task: 1}
 
 user:
   hello: {plain: true, next: offer-help}
@@ -34,6 +36,12 @@ user:
   answer-party: {next: book-step}
   answer-person: {next: book-step}
   answer-several: {next: book-step}
+  book-with-details: {next: book-step}
+  answer-phone: {next: {book-step: 3, recheck-phone: 1}}
+  fix-phone: {next: book-step}
+  agree-phone: {next: book-step}
+  answer-budget: {next: book-step}
+  answer-stay: {next: book-step}
   answer-seating: {next: {confirm-booking: 3, ask-menu: 1}}
   answer-menu: {next: confirm-booking}
   no-preference: {next: confirm-booking}
@@ -79,6 +87,18 @@ user:
   cancel-date: {next: cancel-step}
   agree-cancel: {next: cancelled}
 
+  order: {next: {confirm-order: 3, ordered: 1}}
+  order-several: {next: {confirm-order-several: 3, ordered: 1}}
+  order-dish: {next: ask-quantity}
+  order-open: {next: ask-order}
+  answer-order: {next: {confirm-order: 1, ordered: 1}}
+  answer-dish: {next: ask-quantity}
+  answer-quantity: {next: {confirm-order: 2, ordered: 1}}
+  fix-quantity: {next: ordered}
+  order-more: {next: ordered}
+  agree-order: {next: ordered}
+  drop-order: {next: order-dropped}
+
   hours: {next: tell-hours}
   parking: {next: tell-parking}
   menu: {next: tell-menu}
@@ -99,6 +119,10 @@ system:
   ask-person: {asks: person, next: {answer-person: 20, stray: 1}}
   ask-seating: {asks: seating, next: {answer-seating: 8, no-preference: 2, stray: 1}}
   ask-menu: {asks: menu, next: {answer-menu: 8, no-preference: 2, stray: 1}}
+  ask-phone: {asks: phone, next: {answer-phone: 16, stray: 1}}
+  ask-budget: {asks: budget, next: {answer-budget: 12, no-preference: 1, stray: 1}}
+  ask-stay: {asks: stay, next: {answer-stay: 12, no-preference: 1, stray: 1}}
+  recheck-phone: {next: {agree-phone: 3, fix-phone: 2}}
   offer-seating: {asks: seating, next: {take-offer: 3, refuse-seating: 2}}
   offer-other-time: {next: {take-offer: 3, refuse-time: 2, other-time: 2}}
   confirm-booking: {next: {agree: 6, disagree: 1, fix: 3}}
@@ -131,6 +155,13 @@ system:
   ask-cancel-date: {asks: date, next: {cancel-date: 12, task: 1}}
   confirm-cancel: {next: {agree-cancel: 8, keep: 2, task: 1}}
   cancelled: {next: after}
+
+  ask-order: {next: {answer-order: 6, answer-dish: 4, order-stray: 1}}
+  ask-quantity: {asks: quantity, next: {answer-quantity: 12, order-stray: 1}}
+  confirm-order: {next: {agree-order: 6, fix-quantity: 2, order-more: 2, order-stray: 1}}
+  confirm-order-several: {next: {agree-order: 6, order-more: 2, order-stray: 1}}
+  ordered: {next: after}
+  order-dropped: {next: after}
 
   tell-hours: {next: after}
   tell-parking: {next: after}
