@@ -1,4 +1,7 @@
 import contextlib
+import re
+import shutil
+import unicodedata
 from dataclasses import replace
 
 import pytest
@@ -10,6 +13,7 @@ from damhwa import Names
 from damhwa.corpus.checking import new_domain, thin_coverage, unsayable_words
 from damhwa.corpus.domain import DomainError, load_domain
 from damhwa.corpus.generation import Generator, generate
+from damhwa.corpus.sentences import read_turn
 from damhwa.corpus.templates import parse, walk
 from damhwa.inference.model import read_settings
 from damhwa.korean.text import letters
@@ -42,7 +46,7 @@ def test_the_corpus_has_the_papers_size_and_tags(schedule, corpus):
     assert (len(users(corpus, "train")), len(users(corpus, "test"))) == (6353, 600)
     assert len({turn.speech_act for turn in corpus}) == len(schedule.tags.speech_acts) == 12
     assert len({turn.concept for turn in corpus}) == len(schedule.tags.concepts) == 43
-    assert len({entity.type for turn in corpus for entity in turn.entities}) == 5
+    assert len({entity.type for turn in corpus for entity in turn.entities} - {"duration"}) == 5
 
 
 def test_entities_are_where_they_say(corpus):
@@ -175,3 +179,65 @@ def test_a_lexicon_s_mistakes_are_named(lights, lexicon, cause):
     path.write_text(path.read_text("utf-8").partition("lexicon:")[0] + f"lexicon: {lexicon}\n", "utf-8")
     with pytest.raises(DomainError, match=rf"domain.yaml:\d+: .*{cause}"):
         load_domain(lights)
+
+
+SENTENCES = """## request light-on
+{room/not:안방} 말고 {room: 작은 방 }만 켜고 [request light-off] {room:부엌}은 꺼
+
+## dialogue
+[request light-off] 불 꺼야겠다
+> [ask-ref light-off repeat] 네?
+"""
+
+
+@pytest.mark.parametrize(
+    "save",
+    [str.encode, lambda text: unicodedata.normalize("NFD", text).replace("\n", "\r\n").encode("utf-8-sig")],
+    ids=["clean", "as saved"],
+)
+def test_sentences_are_taken_as_they_are(lights, save):
+    shutil.rmtree(lights / "sentences", ignore_errors=True)
+    (lights / "sentences").mkdir()
+    (lights / "sentences" / "own.txt").write_bytes(save(SENTENCES))
+    ((turn,), (_, again)) = (each.turns for each in load_domain(lights).written)
+    assert turn.text == "안방 말고 작은 방만 켜고 부엌은 꺼"
+    assert [(each.role, turn.text[each.start : each.end]) for each in turn.entities] == [
+        ("not", "안방"),
+        (None, "작은 방"),
+        (None, "부엌"),
+    ]
+    assert [(part.concept, part.text) for part in turn.parts][1:] == [("light-off", "부엌은 꺼")]
+    assert (again.speaker, again.is_marked("repeat")) == ("system", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "mistake"),
+    [
+        ("불 켜", "own.txt:1: needs a header"),
+        ("## request light-on\n{room} 켜", "own.txt:2: unexpected {"),
+        ("## request light-on\n{floor:이층} 켜", "own.txt:2: 'floor' is not an entity type"),
+        ("## request light-on\n켜고 [request light-dim] 줄여", "own.txt:2: 'light-dim' is not a concept"),
+        ("## dialogue\n불 켜", "own.txt:2: a dialogue's line should begin"),
+    ],
+)
+def test_a_sentence_s_mistakes_are_named(lights, text, mistake):
+    (lights / "sentences").mkdir(exist_ok=True)
+    (lights / "sentences" / "own.txt").write_text(text, "utf-8")
+    with pytest.raises(DomainError, match=re.escape(mistake)):
+        load_domain(lights)
+
+
+@given(st.lists(st.sampled_from(["가", " ", "{a:", "{a/b:", "}", "[a b]", "[", ">", ":"]), max_size=12))
+def test_any_marked_line_is_a_turn_or_a_clear_mistake(pieces):
+    with contextlib.suppress(ValueError):
+        turn = read_turn("".join(pieces), "a b")
+        assert not set(turn.text) & set("{}[]")
+        assert all(turn.text[entity.start : entity.end] == entity.text for entity in turn.entities)
+
+
+def test_a_template_gives_roles(lights):
+    (lights / "phrasings" / "more.txt").write_text(
+        "## switch: request light-on\n{room/not} 말고 {room2} *50\n", "utf-8"
+    )
+    pairs = [turn.entities for turn in generate(load_domain(lights), 100, 0) if " 말고 " in turn.text]
+    assert {(first.role, second.role) for first, second in pairs} == {("not", None)}

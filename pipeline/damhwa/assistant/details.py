@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
@@ -16,6 +16,7 @@ from damhwa.korean.text import letters
 from damhwa.korean.when import WEEKDAY_CODES, falls_on_next_day, resolve_date, resolve_time
 
 _SOUNDS_LIKE = 80  # percent of a word's sounds that must be found in the entry
+_SIDE_ROLES = ("not", "start", "until")
 _DAY = timedelta(days=1)
 _EXCEPT = re.compile(r"(\w+?)(?: ?(?:일정|약속|알람))?[은는만을를]? ?(?:빼고|빼놓고|남기고|남겨|제외|놔두고)")
 
@@ -68,7 +69,7 @@ class Details:
         text, entities, spared = turn.text or "", list(turn.entities or ()), []
         for match in _EXCEPT.finditer(text):
             named = [entity for entity in entities if match.start() < (entity.end or 0) <= match.end()]
-            spared.append(cls.of(named or [Entity("content", match[1])]))
+            spared.append(cls.of([replace(entity, role=None) for entity in named] or [Entity("content", match[1])]))
             entities = [entity for entity in entities if entity not in named]
         details = cls.of(entities)
         dates = [
@@ -85,7 +86,7 @@ class Details:
         return bool(self.entities)
 
     def update(self, entities: Iterable[Entity]) -> None:
-        self.entities |= {entity.type: entity for entity in entities}
+        self.entities |= {entity.type: entity for entity in entities if entity.role not in _SIDE_ROLES}
 
     def word(self, kind: str) -> str:
         return self.entities[kind].text if kind in self.entities else ""
@@ -202,6 +203,15 @@ class Details:
     @property
     def _words(self) -> list[str]:
         return [letters(self.word(kind)) for kind in ("content", "place", "person") if self.word(kind)]
+
+
+def holds_all_of(turn: Turn) -> bool:
+    """Whether an entry can have all that the turn says: one value of each type, and no length or role."""
+    entities = turn.entities or ()
+    has_more = any(
+        entity.role or entity.type == "duration" or (entity.type == "date" and entity.date) for entity in entities
+    )
+    return not has_more and len({entity.type for entity in entities}) == len(entities)
 
 
 def old_and_new(turn: Turn) -> tuple[Details, Details]:

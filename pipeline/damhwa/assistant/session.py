@@ -10,7 +10,7 @@ from tzlocal import get_localzone
 from damhwa.assistant import phrases
 from damhwa.assistant.calendar.agenda import Agenda
 from damhwa.assistant.calendar.file import CalendarFile, ConflictError
-from damhwa.assistant.talk import DroppedError, Reply, Task, says
+from damhwa.assistant.talk import LEAVE_IT, DroppedError, Reply, Task, says
 from damhwa.assistant.tasks import Tasks
 from damhwa.core.turns import NO_CONCEPT, Turn, field_of, task_of
 from damhwa.inference.conversation import Conversation
@@ -50,6 +50,8 @@ class Assistant(Session):
         self._named_for: Agenda | None = None
         self._task: Task[Reply] | None = None
         self._question: Reply | None = None
+        self._waiting: list[Turn] = []
+        """The rest of a turn's requests."""
         self._in_vain, self._was_asked_again = 0, False
         self._rang_until = clock()
 
@@ -87,21 +89,31 @@ class Assistant(Session):
                 asks_to_repeat=True,
             )
         else:
-            try:
-                reply = self._answer(heard)
-            except DroppedError:
-                reply = self._ending(Reply("네, 그만둘게요.", "accept", task_of(concept)))
-            except ConflictError:
-                reply = self._ending(
-                    Reply("그사이 다른 프로그램이 일정을 바꿔서 그대로 두었어요.", "inform", task_of(concept))
-                )
-            except (InputError, OSError) as error:
-                log.error("%s", error)
-                reply = self._ending(
-                    Reply("달력 파일을 쓸 수 없어서 아무것도 바꾸지 않았어요.", "inform", task_of(concept))
-                )
+            reply = self._answer_all(heard)
         self._was_asked_again = reply.asks_to_repeat
         return Exchange(heard, self._conversation.system(reply.text, reply.form, asks_to_repeat=reply.asks_to_repeat))
+
+    def _answer_all(self, heard: Turn) -> Reply:
+        """Each request in its order, as far as the first that needs an answer."""
+        first, *others = list(heard.requests_apart()) or [heard]
+        self._waiting += others
+        replies = [self._attempt(first)]
+        while self._waiting and not self._task:
+            replies.append(self._attempt(self._waiting.pop(0)))
+        return replace(replies[-1], text=" ".join(reply.text for reply in replies))
+
+    def _attempt(self, turn: Turn) -> Reply:
+        task = task_of(turn.concept or NO_CONCEPT)
+        try:
+            return self._answer(turn)
+        except DroppedError:
+            self._waiting.clear()
+            return self._ending(Reply("네, 그만둘게요.", "accept", task))
+        except ConflictError:
+            return self._ending(Reply("그사이 다른 프로그램이 일정을 바꿔서 그대로 두었어요.", "inform", task))
+        except (InputError, OSError) as error:
+            log.error("%s", error)
+            return self._ending(Reply("달력 파일을 쓸 수 없어서 아무것도 바꾸지 않았어요.", "inform", task))
 
     def _ending(self, reply: Reply) -> Reply:
         self._task = self._question = None
@@ -136,6 +148,8 @@ class Assistant(Session):
         table, _, operation = task_of(concept).partition("-")
         if table == "clock":
             return self._tell_clock(turn)
+        if act == "reject" and operation and says(turn, LEAVE_IT):
+            return Reply("네, 그대로 둘게요.", "accept", task_of(concept))
         # Right after adding: 장소는 강남역이야, or 아니 4시.
         amends = (
             bool(turn.entities)

@@ -10,7 +10,7 @@ from damhwa.assistant import phrases
 from damhwa.assistant.calendar import edits
 from damhwa.assistant.calendar.agenda import Agenda, Entry
 from damhwa.assistant.calendar.file import CalendarFile, ConflictError
-from damhwa.assistant.details import Details, old_and_new
+from damhwa.assistant.details import Details, holds_all_of, old_and_new
 from damhwa.assistant.finder import DAY, POINTER, Finder, is_alarm, mentions, noun
 from damhwa.assistant.phrases import attach
 from damhwa.assistant.talk import DroppedError, Reply, Task, confirm, says
@@ -118,7 +118,10 @@ class Tasks:
 
     def add(self, turn: Turn) -> Task[Reply]:
         task, details, focus = task_of(turn.concept or ""), self._details(turn), self._finder.focus
-        rings, is_doubtful = is_alarm(task), turn.status != "ok" or turn.speech_act != "request"
+        rings, is_doubtful = (
+            is_alarm(task),
+            turn.status != "ok" or turn.speech_act != "request" or not holds_all_of(turn),
+        )
         if rings and focus and not details.word("date") and details.word("time").endswith("전"):
             details = details.relative_to(focus[0])  # 그 약속 30분 전에
         while not rings and not any(map(details.word, ("content", "person", "place"))):

@@ -30,11 +30,15 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
 
 def _entity(entity: Entity) -> str:
     readings = " or ".join(filter(None, (entity.value, *entity.alternatives)))
-    return f"{entity.type}: {entity.text}" + (f" ({readings})" if readings else "")
+    name = f"{entity.type}/{entity.role}" if entity.role else entity.type
+    return f"{name}: {entity.text}" + (f" ({readings})" if readings else "")
 
 
 def meaning(result: Turn) -> str:
-    return printable("  ".join(filter(None, (result.speech_act, result.concept, *map(_entity, result.entities or ())))))
+    requests = (
+        (each.speech_act, each.concept, *map(_entity, each.entities or ())) for each in result.parts or [result]
+    )
+    return printable("  +  ".join("  ".join(filter(None, words)) for words in requests))
 
 
 def _status(result: Turn) -> Text:

@@ -18,12 +18,16 @@ def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
     from damhwa.inference.model import Model
     from damhwa.runtime.downloads import vosk_folder
     from damhwa.runtime.storage import cache_folder
+    from damhwa.slu.encoder.published import encoder_folder
     from damhwa.tts.kokoro import kokoro_at_hand
     from damhwa.tts.system import SystemVoice
 
     def system_voice() -> str:
         voice = SystemVoice()
         return ", ".join([*voice.speakers(held_out=False), *voice.speakers(held_out=True)])
+
+    def encoder() -> object:
+        return encoder_folder(Model.load().heads().changes, fetch=False)
 
     def microphone() -> str:
         from damhwa.audio.microphone import input_device_name
@@ -37,6 +41,7 @@ def _checks(whisper: str | None) -> dict[str, tuple[Callable[[], object], str]]:
         "default model": (lambda: Model.load().folder, "install Damhwa again"),
         "Vosk model": (lambda: vosk_folder(fetch=False), f"{on_first_use} DAMHWA_VOSK_MODEL"),
         "Whisper model": (lambda: whisper_folder(whisper, fetch=False), f"{on_first_use} DAMHWA_WHISPER_MODEL"),
+        "encoder": (encoder, f"{on_first_use} DAMHWA_ENCODER_MODEL"),
         "kokoro voice": (kokoro_at_hand, f"{on_first_use} DAMHWA_KOKORO_STYLES"),
         "pyttsx3 voice": (system_voice, "only needed to speak"),
         "microphone": (microphone, "only `listen` needs it"),

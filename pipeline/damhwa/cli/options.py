@@ -35,6 +35,9 @@ WhisperName = Annotated[
     ),
 ]
 RerankerName = Annotated[str, _one_of(RERANKERS, "How the hypothesis is chosen.")]
+EncoderName = Annotated[
+    str, _one_of(("frozen", "tuned", "none"), "The pretrained encoder: as it is, fine-tuned with PyTorch, or left out.")
+]
 Prompt = Annotated[str | None, Option(help="The system's words just before.")]
 Now = Annotated[str | None, Option(metavar="ISO", help="When it was said; by default, now.")]
 NamesFile = Annotated[

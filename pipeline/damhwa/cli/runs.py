@@ -87,12 +87,15 @@ def train(
     everything: Annotated[
         bool, Option("--everything", help="Learn the test split's text too: for a model to use, not to measure.")
     ] = False,
+    encoder: options.EncoderName = "frozen",
+    epochs: Annotated[int | None, Option(min=1, help="For --encoder tuned.  [default: 10]")] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
     """Train a model from a domain and any corpora. Recordings without hypotheses are decoded first."""
     from damhwa.corpus.domain import load_domain
     from damhwa.formats.turn_files import read_corpora
+    from damhwa.recipes.training.encoding import EncoderPlan
     from damhwa.recipes.training.fitting import Training
     from damhwa.runtime.workers import Workers
 
@@ -102,6 +105,7 @@ def train(
         seed=seed,
         everything=everything,
         whisper=whisper,
+        encoder=EncoderPlan(encoder, **options.given(epochs=epochs)),
         **options.given(text_pairs=text),
     )
     training.run(out, Workers(jobs), **options.given(whisper_turns=whisper_turns))

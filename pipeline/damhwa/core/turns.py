@@ -3,7 +3,7 @@
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +15,9 @@ Speaker = Literal["user", "system"]
 Status = Literal["ok", "unsure", "no-speech", "error"]
 
 NO_CONCEPT = "none"
+_UNCOUNTED = "duration"  # the paper has no such type, and its error rate leaves it out
+WRITTEN = "sentences/"
+"""How the `phrasing` of a domain's marked-up sentence begins."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,13 @@ class Entity:
     unit: str | None = None
     """A number's counter."""
     role: str | None = None
+    lead: str | None = None
+    """With the role `before`: how long before, as an ISO 8601 duration."""
+
+    def moved_by(self, characters: int) -> "Entity":
+        if self.start is None or self.end is None:
+            return self
+        return replace(self, start=self.start + characters, end=self.end + characters)
 
     @property
     def key(self) -> tuple[str, str]:
@@ -67,8 +77,8 @@ class SemanticForm:
 
     @property
     def key(self) -> tuple[str, str, frozenset[tuple[str, str]]]:
-        """Two forms match when their keys are equal: spacing, order and the writing of numbers do not count."""
-        return self.speech_act, self.concept, frozenset(entity.key for entity in self.entities)
+        """Two forms match when their keys are equal: spacing, order, roles and numbers' writing do not count."""
+        return self.speech_act, self.concept, frozenset(e.key for e in self.entities if e.type != _UNCOUNTED)
 
     @property
     def entity_types(self) -> frozenset[str]:
@@ -149,6 +159,27 @@ class Turn:
     def source(self) -> int:
         """Equal for turns from one phrasing; where that is not known, for turns with the same words."""
         return zlib.crc32(str(self.extra.get("phrasing") or letters(self.text or "")).encode())
+
+    @property
+    def is_written_out(self) -> bool:
+        """Whether it is a sentence of its own, and not one of many from a template."""
+        return str(self.extra.get("phrasing", WRITTEN)).startswith(WRITTEN)
+
+    def requests_apart(self) -> Iterator["Turn"]:
+        """Each of its parts as a turn of its own."""
+        for part, start in zip(self.parts or (), self.part_starts(), strict=False):
+            form = SemanticForm(part.speech_act, part.concept, tuple(each.moved_by(-start) for each in part.entities))
+            yield replace(self, text=part.text, hypotheses=None).meaning(form)
+
+    def part_starts(self) -> list[int]:
+        """Where each part's words begin; nowhere, unless the text has them all."""
+        starts, done = [], 0
+        for part in self.parts or ():
+            if not part.text or (start := (self.text or "").find(part.text, done)) < 0:
+                return []
+            starts.append(start)
+            done = start + len(part.text)
+        return starts
 
     def is_marked(self, name: str) -> bool:
         """Whether an extra field is true, in JSON or as a spreadsheet's text."""

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from damhwa.core.turns import Entity, Part, SemanticForm, Turn
+from damhwa.core.turns import WRITTEN, Entity, Part, SemanticForm, Turn
 from damhwa.formats.text_files import read_text
 from damhwa.korean.text import compose
 
-WRITTEN = "sentences/"
-"""How the `phrasing` of such a turn begins."""
 _DIALOGUE = "dialogue"
 _TAGS = re.compile(r"\[ ?([^\s\[\]]+) ([^\s\[\]]+)( repeat)? ?\]")
 _ENTITY = re.compile(r"\{([\w-]+)(?:/([\w-]+))?: ?([^{}]*?[^{} ]) ?\}")
@@ -28,10 +26,6 @@ class Written:
     @property
     def hash(self) -> int:
         return zlib.crc32("\n".join(turn.text or "" for turn in self.turns).encode())
-
-
-def is_written(turn: Turn) -> bool:
-    return str(turn.extra.get("phrasing")).startswith(WRITTEN)
 
 
 def _part(act: str, concept: str, marked: str, offset: int) -> Part:

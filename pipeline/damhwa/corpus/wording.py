@@ -115,7 +115,9 @@ class Wording:
                     self._pick(name, dice, pieces, drop_rate)
                 case Slot():
                     role = f"/{node.role}" if node.role else ""
-                    pieces.extend((text, kind and kind.partition("/")[0] + role) for text, kind in self._slot(node, dice))
+                    pieces.extend(
+                        (text, kind and kind.partition("/")[0] + role) for text, kind in self._slot(node, dice)
+                    )
                 case Particle(text, is_suffix):
                     while pieces and not pieces[-1][0].strip():
                         pieces.pop()

@@ -10,7 +10,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictStr,
+    ValidationError,
+    model_validator,
+)
 
 from damhwa.core.turns import Entity, Hypothesis, Part, Speaker, Status, Turn, Word
 from damhwa.formats.moments import moment
@@ -84,10 +93,11 @@ class EntityRow(_Fields):
     date: Text | None = None
     unit: Annotated[StrictStr | Any, _OursIfItFits] = None
     role: Annotated[StrictStr | Any, _OursIfItFits] = None
+    lead: Annotated[StrictStr | Any, _OursIfItFits] = None
 
     def entity(self) -> Entity:
         values = self.arguments()
-        for name in ("unit", "role"):
+        for name in ("unit", "role", "lead"):
             if not isinstance(values[name], str | None):
                 values["extra"][name] = values.pop(name)
         return Entity(**values)
@@ -100,7 +110,9 @@ class PartRow(_Fields):
     text: Text | None = None
 
     def item(self) -> Part:
-        return Part(**self.arguments() | {"entities": tuple(row.entity() for row in self.entities)})
+        values = self.arguments()
+        values["entities"] = tuple(row.entity() for row in self.entities)
+        return Part(**values)
 
 
 class HypothesisRow(_Fields):

@@ -14,12 +14,13 @@ from damhwa.inference import results
 from damhwa.inference.cascade import Cascade, Recognition
 from damhwa.inference.clips import Clip, one_turn, turns_of
 from damhwa.inference.model import Model
+from damhwa.inference.reader import Reader
 from damhwa.inference.reranker import Reranker
 from damhwa.inference.word_times import timed_words
-from damhwa.korean.text import compose, letters
+from damhwa.korean.chat import spelled_out
+from damhwa.korean.text import compose, letters, written
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.workers import ahead
-from damhwa.slu.names import Names
 from damhwa.slu.values import with_values
 
 MAX_LETTERS, MAX_HYPOTHESES = 2000, 200
@@ -38,7 +39,7 @@ class Conversation:
     _model: Model = field(repr=False)
     _cascade: Cascade = field(repr=False)
     _reranker: Reranker = field(repr=False)
-    _names: Names = field(repr=False)
+    _reader: Reader = field(repr=False)
     now: datetime | None = None
     context: Context = field(default_factory=Context)
 
@@ -79,7 +80,8 @@ class Conversation:
     def _result(self, recognition: Recognition, row: Turn) -> Turn:
         heard, ranking, is_speech = recognition
         if ranking:
-            return self._add(results.ranked(row, heard, ranking))
+            meaning = self._reader.read(ranking.winner.text, self.context, ranking)
+            return self._add(results.ranked(row, heard, ranking, meaning))
         if heard or is_speech:  # so that "say that again" does not mean an older turn
             self.context = replace(self.context, last_user=Turn())
         return results.unranked(row, recognition)
@@ -87,18 +89,20 @@ class Conversation:
     def understand(self, text: str, row: Turn | None = None) -> Turn:
         """Add a user's typed turn. The result keeps `row`'s id and other fields, here and below."""
         text, row = _checked(text), row or Turn()
-        if not letters(text):
-            return self._result(Recognition(), row)
-        parse = self._model.parser.parse(text, self.context, personal=self._names.dictionary if self._names else None)
-        return self._add(results.understood(row, text, parse.form, parse.confidence))
+        if not letters(spelled_out(text)):
+            self.context = replace(self.context, last_user=Turn())
+            return results.not_korean(row, text)
+        return self._add(results.understood(row, text, self._reader.read(text, self.context)))
 
     def rerank(self, hypotheses: Sequence[Hypothesis | str], row: Turn | None = None) -> Turn:
         """Add a user's turn as any recognizer heard it, best first."""
         if len(hypotheses) > MAX_HYPOTHESES:
             raise InputError(f"more than the limit of {MAX_HYPOTHESES} hypotheses")
         given = (Hypothesis(each) if isinstance(each, str) else each for each in hypotheses)
-        cleaned = (replace(each, text=_checked(each.text)) for each in given)
+        cleaned = [replace(each, text=_checked(each.text)) for each in given]
         heard = [each for each in cleaned if letters(each.text)]
+        if not heard and (in_another_script := [each for each in cleaned if written(each.text)]):
+            return self.understand(in_another_script[0].text, row)
         return self._result(Recognition(heard, self._reranker.rank(heard, self.context)), row or Turn())
 
     def hear(self, clip: Clip, row: Turn | None = None) -> Turn:

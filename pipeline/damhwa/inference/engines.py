@@ -1,4 +1,4 @@
-"""The recognizers behind `--engine`, each loaded when it is first needed."""
+"""The recognizers behind `--engine`, and the encoder, each loaded when it is first needed."""
 
 import logging
 import threading
@@ -9,15 +9,18 @@ from damhwa.core.turns import Hypothesis
 from damhwa.inference.clips import Clip
 from damhwa.inference.model import LANGUAGE_FILE, Model
 from damhwa.runtime.errors import ModelError
+from damhwa.slu.encoder.running import TextEncoder
 from damhwa.slu.names import Names
 
 log = logging.getLogger(__name__)
+
+ENCODER = "the encoder"
 
 
 def _do_without(name: str, error: ModelError, missing: dict[str, str]) -> None:
     if name not in missing:
         missing[name] = str(error)
-        log.warning("Going on without %s: %s", name.capitalize(), error)
+        log.warning("Going on without %s: %s", name if name == ENCODER else name.capitalize(), error)
     if set(CASCADE) <= missing.keys():
         raise ModelError(f"neither {' nor '.join(map(str.capitalize, CASCADE))} can be loaded; run `damhwa doctor`")
 
@@ -37,7 +40,8 @@ def fetch_models(engine: str, whisper: str) -> dict[str, str]:
 
 class Engines:
     def __init__(self, model: Model, names: Names, threads: int, whisper: str) -> None:
-        self.threads = threads
+        self.threads, self._model = threads, model
+        self._encoder: TextEncoder | None = None
         self._setup = Setup(
             language_file=model.folder / LANGUAGE_FILE,
             states=model.settings.states,
@@ -67,6 +71,16 @@ class Engines:
         except ModelError as error:
             _do_without(name, error, self.missing)
         return name not in self.missing
+
+    def encoder(self) -> TextEncoder | None:
+        """If it cannot be had, that is reported once, and the SVMs do its work."""
+        with self._loading:
+            if self._encoder is None and self._model.has_encoder and ENCODER not in self.missing:
+                try:
+                    self._encoder = TextEncoder(self._model.heads())
+                except ModelError as error:
+                    _do_without(ENCODER, error, self.missing)
+            return self._encoder
 
     def is_loaded(self, name: str) -> bool:
         return name in self._loaded

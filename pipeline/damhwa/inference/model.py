@@ -22,13 +22,16 @@ from damhwa.runtime.downloads import WHISPER_SMALL
 from damhwa.runtime.errors import ModelError, UsageError
 from damhwa.runtime.resources import DEFAULT_MODEL
 from damhwa.runtime.storage import file_digest, replacing, write_json
+from damhwa.slu.encoder.heads import Heads
 from damhwa.slu.entities import Dictionary, EntityRecognizer
 from damhwa.slu.linear import Classifiers
 from damhwa.slu.parser import SemanticParser
 from damhwa.slu.priors import Priors
+from damhwa.slu.understanding import Understander
 
-FORMAT = 1
-_INDEX, _UNDERSTANDING, LANGUAGE_FILE = "model.json", "understanding.npz", "language.npz"
+FORMAT = 2
+"""Format 1 is the same, without the encoder, roles, parts and the confidence in a form."""
+_INDEX, _UNDERSTANDING, LANGUAGE_FILE, _ENCODER = "model.json", "understanding.npz", "language.npz", "encoder.npz"
 
 
 def graph_state(context: Context, kinds: Mapping[str, str]) -> str:
@@ -40,12 +43,13 @@ def graph_state(context: Context, kinds: Mapping[str, str]) -> str:
 class Settings:
     domain: str
     kinds: dict[str, str]
-    """Each entity type's kind: date, time, name or value."""
+    """Each entity type's kind."""
     states: list[str]
     whisper_prompt: str
     model4: Weights
     pools: dict[str, PoolWeights]
     lexicon: Lexicon = field(default_factory=Lexicon.of, kw_only=True)
+    form_chances: dict[str, dict[str, float]] = field(default_factory=dict, kw_only=True)
     knows_test_split: bool = False
     whisper: str = WHISPER_SMALL
     """Whose lists trained it. A model that does not say is from before there was a choice."""
@@ -55,16 +59,27 @@ class Settings:
 class Model:
     folder: Path
     settings: Settings
-    parser: SemanticParser
+    understander: Understander
     extractor: FeatureExtractor
+    has_encoder: bool
+
+    @property
+    def parser(self) -> SemanticParser:
+        return self.understander.parser
 
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "Model":
         folder = _model_folder(folder)
         settings = read_settings(folder)
         with _reading(folder), np.load(folder / _UNDERSTANDING) as arrays:
-            parser, wording = _read_parser(arrays, settings.lexicon), NGrams.from_arrays(arrays, "wording")
-        return cls(folder, settings, parser, FeatureExtractor(parser, wording, settings.kinds))
+            understander, wording = _read_understander(arrays, settings), NGrams.from_arrays(arrays, "wording")
+            has_encoder = _ENCODER in json.loads((folder / _INDEX).read_bytes())["files"]
+        extractor = FeatureExtractor(understander.parser, wording, settings.kinds)
+        return cls(folder, settings, understander, extractor, has_encoder)
+
+    def heads(self) -> Heads:
+        with _reading(self.folder), np.load(self.folder / _ENCODER) as arrays:
+            return Heads.from_arrays(arrays)
 
     def is_own_subject(self, text: str) -> bool:
         return self.extractor.is_own_subject(text)
@@ -94,9 +109,9 @@ def model_digest(folder: str | Path | None) -> str:
 def read_settings(named: str | Path | None) -> Settings:
     with _reading(folder := _model_folder(named)):
         index = json.loads((folder / _INDEX).read_bytes())
-        if index["format"] != FORMAT:
-            raise ModelError(f"{folder} has model format {index['format']}; this release reads format {FORMAT}")
-        for name in (_UNDERSTANDING, LANGUAGE_FILE):
+        if index["format"] not in range(1, FORMAT + 1):
+            raise ModelError(f"{folder} has model format {index['format']}; this release reads formats 1 to {FORMAT}")
+        for name in (_UNDERSTANDING, LANGUAGE_FILE, *{_ENCODER}.intersection(index["files"])):
             if file_digest(folder / name) != index["files"][name]:
                 raise ValueError(f"{name} is not the file that was trained")
         pools = {kind: PoolWeights(**weights) for kind, weights in index["settings"]["pools"].items()}
@@ -108,11 +123,16 @@ def _named(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarra
     return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
 
 
-def _read_parser(arrays: Mapping[str, np.ndarray], lexicon: Lexicon) -> SemanticParser:
+def _read_understander(arrays: Mapping[str, np.ndarray], settings: Settings) -> Understander:
     tables = json.loads(arrays["tables"].item())
     classifiers = {speaker: Classifiers.from_arrays(_named(f"{speaker}.", arrays)) for speaker in tables["speakers"]}
     entities = EntityRecognizer(Dictionary(tables["values"]), arrays["crf"].tobytes())
-    return SemanticParser(classifiers, entities, Priors(tables["priors"]), lexicon)
+    parser = SemanticParser(classifiers, entities, Priors(tables["priors"]), settings.lexicon)
+    roles, splitter = (
+        Classifiers.from_arrays(own) if (own := _named(name, arrays)) else None for name in ("roles.", "parts.")
+    )
+    frame_words = frozenset(tables["frame_words"]) if "frame_words" in tables else None
+    return Understander(parser, settings.kinds, roles, splitter, frame_words, settings.form_chances)
 
 
 def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -126,29 +146,41 @@ def save_class_lm(path: Path, class_lm: ClassLM) -> None:
 
 def check_model_folder(folder: Path) -> None:
     if folder.is_file() or any(
-        not path.name.startswith(".") and path.name not in (_INDEX, _UNDERSTANDING, LANGUAGE_FILE)
+        not path.name.startswith(".") and path.name not in (_INDEX, _UNDERSTANDING, LANGUAGE_FILE, _ENCODER)
         for path in folder.glob("*")
     ):
         raise UsageError(f"{folder} holds other files than a model's; name a new folder")
 
 
-def understanding_arrays(parser: SemanticParser, wording: NGrams) -> dict[str, np.ndarray]:
+def understanding_arrays(understander: Understander, wording: NGrams) -> dict[str, np.ndarray]:
+    parser = understander.parser
     tables = {
         "speakers": list(parser.classifiers),
         "values": parser.entities.dictionary.values,
         "priors": parser.priors.counts,
+        "frame_words": sorted(understander.frame_words or ()),
     }
     arrays = wording.arrays("wording") | {
         "tables": np.array(json.dumps(tables, ensure_ascii=False).encode()),
         "crf": np.frombuffer(parser.entities.crf, np.uint8),
     }
-    for speaker, classifiers in parser.classifiers.items():
-        arrays |= {f"{speaker}.{key}": array for key, array in classifiers.arrays().items()}
+    for name, classifiers in {
+        **parser.classifiers,
+        "roles": understander.roles,
+        "parts": understander.splitter,
+    }.items():
+        if classifiers:
+            arrays |= {f"{name}.{key}": array for key, array in classifiers.arrays().items()}
     return arrays
 
 
-def save_model(folder: Path, settings: Settings, understanding: Mapping[str, np.ndarray], class_lm: ClassLM) -> None:
-    _save_arrays(folder / _UNDERSTANDING, understanding)
-    save_class_lm(folder / LANGUAGE_FILE, class_lm)
-    files = {name: file_digest(folder / name) for name in (_UNDERSTANDING, LANGUAGE_FILE)}
+def save_model(
+    folder: Path, settings: Settings, understanding: Mapping[str, np.ndarray], class_lm: ClassLM, heads: Heads | None
+) -> None:
+    contents = {_UNDERSTANDING: understanding, LANGUAGE_FILE: class_lm.arrays()}
+    for name, arrays in (contents | ({_ENCODER: heads.arrays()} if heads else {})).items():
+        _save_arrays(folder / name, arrays)
+    if not heads:
+        (folder / _ENCODER).unlink(missing_ok=True)
+    files = {name: file_digest(folder / name) for name in (*contents, _ENCODER) if (folder / name).exists()}
     write_json(folder / _INDEX, {"format": FORMAT, "files": files, "settings": asdict(settings)})

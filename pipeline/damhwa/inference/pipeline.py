@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from damhwa.asr.registry import AUTO, ENGINES
+from damhwa.asr.registry import AUTO, ENGINES, STOCK_VOSK, VOSK
 from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio import RATE
 from damhwa.audio.reading import Audio
@@ -14,6 +14,7 @@ from damhwa.inference.cascade import Cascade
 from damhwa.inference.conversation import Conversation
 from damhwa.inference.engines import Engines
 from damhwa.inference.model import Model
+from damhwa.inference.reader import Reader
 from damhwa.inference.reranker import Reranker
 from damhwa.korean.morphemes import load_kiwi_meanwhile
 from damhwa.rerank.ranker import ABLATIONS
@@ -69,12 +70,14 @@ class Pipeline:
     def warm_up(self) -> None:
         """Load all that a turn may need, so that the first one is as quick as the rest."""
         self._cascade().warm_up()
+        self.understand("내일 세 시")
 
     def conversation(
         self, *, now: datetime | None = None, prompt: str | None = None, word_times: bool = False
     ) -> Conversation:
         cascade = self._cascade(word_times=word_times)
-        conversation = Conversation(self.model, cascade, cascade.reranker, self.names, now)
+        reader = Reader(self.model, self.engines, self.names, uses_encoder=self.engine not in (VOSK, STOCK_VOSK))
+        conversation = Conversation(self.model, cascade, cascade.reranker, reader, now)
         if prompt:
             conversation.system(prompt)
         return conversation

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from damhwa.core.turns import NO_CONCEPT, Hypothesis, SemanticForm, Turn
 from damhwa.inference.cascade import Recognition
+from damhwa.inference.reader import Meaning
 from damhwa.korean.text import letters
 from damhwa.rerank.ranking import Ranking
 
@@ -12,16 +13,18 @@ from damhwa.rerank.ranking import Ranking
 OK_CONFIDENCE = 0.6
 
 
-def understood(row: Turn, text: str, form: SemanticForm, confidence: float) -> Turn:
+def understood(row: Turn, text: str, meaning: Meaning) -> Turn:
+    form, confidence = meaning
     result = replace(row, text=text, confidence=round(confidence, 3)).meaning(form)
     return replace(result, status="ok" if confidence >= OK_CONFIDENCE else "unsure")
 
 
-def _in_order(heard: Sequence[Hypothesis], ranking: Ranking) -> Iterator[Hypothesis]:
+def _in_order(heard: Sequence[Hypothesis], ranking: Ranking, final: SemanticForm) -> Iterator[Hypothesis]:
     """Each candidate with its form, once for each list that has it."""
     best_score = ranking.scores[ranking.order[0]]
     for index in ranking.order:
-        candidate, form = ranking.pool.candidates[index], ranking.pool.parses[index].form
+        candidate = ranking.pool.candidates[index]
+        form = final if index == ranking.order[0] else ranking.pool.parses[index].form
         details = {
             "was": index + 1,
             "ranker_score": round(float(ranking.scores[index] - best_score), 3),
@@ -34,14 +37,18 @@ def _in_order(heard: Sequence[Hypothesis], ranking: Ranking) -> Iterator[Hypothe
             yield replace(hypothesis, text=candidate.text, extra={**hypothesis.extra, **details}, pieces=())
 
 
-def ranked(row: Turn, heard: Sequence[Hypothesis], ranking: Ranking) -> Turn:
+def ranked(row: Turn, heard: Sequence[Hypothesis], ranking: Ranking, meaning: Meaning) -> Turn:
     engines = sorted({hypothesis.engine for hypothesis in heard if hypothesis.engine})
     return replace(
-        understood(row, ranking.winner.text, ranking.form, ranking.confidence),
+        understood(row, ranking.winner.text, meaning),
         engine="+".join(engines) or None,
         reasons=ranking.reasons,
-        hypotheses=tuple(_in_order(heard, ranking)),
+        hypotheses=tuple(_in_order(heard, ranking, meaning.form)),
     )
+
+
+def not_korean(row: Turn, text: str) -> Turn:
+    return replace(row, text=text, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)
 
 
 def unranked(row: Turn, recognition: Recognition) -> Turn:
@@ -49,5 +56,4 @@ def unranked(row: Turn, recognition: Recognition) -> Turn:
     if not recognition.hypotheses:
         return replace(row, text="", status="unsure" if recognition.is_speech else "no-speech", confidence=0.0)
     foreign = replace(recognition.hypotheses[0], pieces=())
-    result = replace(row, text=foreign.text, engine=foreign.engine, hypotheses=(foreign,))
-    return replace(result, concept=NO_CONCEPT, entities=(), status="unsure", confidence=0.0)
+    return replace(not_korean(row, foreign.text), engine=foreign.engine, hypotheses=(foreign,))

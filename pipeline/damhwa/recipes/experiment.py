@@ -13,7 +13,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from damhwa.asr.registry import VOSK
+from damhwa.asr.registry import STOCK_VOSK, VOSK
 from damhwa.asr.whisper.folder import whisper_name
 from damhwa.audio.degrade import VARIED, Acoustics
 from damhwa.core.turns import Turn
@@ -27,6 +27,7 @@ from damhwa.recipes.evaluation.metrics import Metrics, measure
 from damhwa.recipes.evaluation.report import write_report
 from damhwa.recipes.evaluation.trials import Trials
 from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
+from damhwa.recipes.training.encoding import EncoderPlan
 from damhwa.recipes.training.fitting import Training
 from damhwa.recipes.training.material import TEXT_PAIRS
 from damhwa.runtime.downloads import vosk_folder
@@ -35,6 +36,7 @@ from damhwa.runtime.journal import Journal
 from damhwa.runtime.packed import Packed
 from damhwa.runtime.storage import digest, file_digest, write_json
 from damhwa.runtime.workers import Workers
+from damhwa.slu.understanding import FROZEN
 from damhwa.tts.choice import NO_VOICE, VoiceChoice
 
 log = logging.getLogger(__name__)
@@ -142,6 +144,7 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
         turns = Packed(decoding.run(turns, workers))
         write_turns(folder / "corpus.jsonl", turns)
 
+        encoder = EncoderPlan("none" if plan.engine in (VOSK, STOCK_VOSK) else FROZEN)  # those never ask it
         model, trained = folder / "model", Journal(folder / "work" / "models.jsonl")
         key = digest(
             version("damhwa"),
@@ -149,12 +152,13 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
             domain.tags.whisper_prompt,
             plan.text,
             plan.seed,
+            encoder,
             whisper_name(plan.whisper),
             file_digest(folder / "corpus.jsonl"),
         )
         if key not in trained or not (model / "model.json").exists() or trained[key] != model_digest(model):
             log.info("Training")
-            Training(domain, turns, plan.text, plan.seed, whisper=plan.whisper).run(model, workers)
+            Training(domain, turns, plan.text, plan.seed, whisper=plan.whisper, encoder=encoder).run(model, workers)
             trained[key] = model_digest(model)
         trials = Trials(PipelineConfig(model.absolute(), plan.engine, whisper=plan.whisper), with_noise=True)
         return evaluate(turns, trials, folder, workers, _corpus_figures(turns))

@@ -10,14 +10,18 @@ from damhwa.asr import KOREAN_SCORE
 from damhwa.asr.registry import WHISPER
 from damhwa.core.context import Context
 from damhwa.core.turns import Hypothesis
+from damhwa.korean.morphemes import analyse
+from damhwa.korean.negation import negations
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters
-from damhwa.rerank.candidates import Candidate, Lists
+from damhwa.rerank.candidates import OTHER, Candidate, Lists
+from damhwa.slu.utterance import Utterance
 
 OWN_SUBJECT = -3.6
 """A text whose letters have a lower mean log chance under the domain's wording is on another subject."""
 _MOST_LOST_LETTERS, _MOST_LOST_SHARE = 2, 0.15
 _DOUBT_FOR_AN_ACCENT = 3  # for each unit by which Whisper doubts that the speech is Korean at all
+_FARTHEST_GIVEN = 10.0  # behind another recognizer's best log score
 _POORLY_HEARD = 5  # below this doubt, a turn alone is mended only into a task: small talk belongs to no domain
 
 
@@ -62,6 +66,23 @@ def _mean_wording(candidates: Sequence[Candidate], wording: np.ndarray) -> np.nd
     return np.asarray(wording / [len(candidate.letters) + 1 for candidate in candidates])
 
 
+def _negations(candidates: Sequence[Candidate]) -> np.ndarray:
+    return np.array([sum(1 for _ in negations(analyse(Utterance(each.text).letters).morphemes)) for each in candidates])
+
+
+def _is_near_given(heard: Sequence[Hypothesis], candidates: Sequence[Candidate]) -> np.ndarray:
+    first = heard[0]
+    comparable = [each for each in heard if each.engine == first.engine and None not in (each.score, first.score)]
+    gaps = {letters(each.text): (first.score or 0) - (each.score or 0) for each in reversed(comparable)}
+    return np.array([gaps.get(candidate.heard_as, 0) <= _FARTHEST_GIVEN for candidate in candidates])
+
+
+def keeps_new_words(new_words: Sequence[str], candidates: Sequence[Candidate], support: np.ndarray) -> np.ndarray:
+    """That we do not know a word is no evidence against it. Only more `support` from the dialogue can replace it."""
+    has_all = [all(word in candidate.heard_as for word in new_words) for candidate in candidates]
+    return np.asarray(has_all | (support > support[0]).any(axis=1))
+
+
 def close_calls(
     lists: Lists, candidates: Sequence[Candidate], wording: np.ndarray, is_task: np.ndarray, context: Context
 ) -> np.ndarray:
@@ -73,6 +94,10 @@ def close_calls(
     is_first = np.array([candidate.heard_as == first for candidate in candidates])
     shortest = len(first) - max(_MOST_LOST_LETTERS, _MOST_LOST_SHARE * len(first))
     is_close = np.array([len(candidate.heard_as) >= shortest for candidate in candidates])
+    negated = _negations(candidates)
+    is_close &= negated >= negated[0]  # the domain would rather hear a request than its prohibition
+    if OTHER in lists:
+        is_close &= (negated == negated[0]) & _is_near_given(lists[OTHER], candidates)
     if WHISPER in lists:
         is_close &= _sounds_right(lists[WHISPER], candidates, wording, _IN_DIALOGUE if context.system_spoke else _ALONE)
         if not context.system_spoke and _doubt(lists[WHISPER][0]) < _POORLY_HEARD:

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import process
@@ -14,17 +12,16 @@ from damhwa.asr.ngram import NGrams
 from damhwa.asr.registry import ENGINES, VOSK, WHISPER, ScoreScale
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis
-from damhwa.korean.lexicon import NO_WORDS
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters, spoken
-from damhwa.korean.when import resolve_date, resolve_time
 from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, kind_of, own_texts
-from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls
+from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls, keeps_new_words
 from damhwa.rerank.paper import TERMS
 from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.names import Names
 from damhwa.slu.parser import Parse, SemanticParser
+from damhwa.slu.values import RESOLVERS, has_value
 
 _SCALES = {name: engine.scale for name, engine in ENGINES.items() if engine.scale}
 _GIVEN_SCALE = ScoreScale(1.0, 4.0, float)
@@ -52,9 +49,9 @@ EITHER_WAY = ("length", "other subject", "from last attempt")
 DISCOURSE_GROUPS = ("paper", "state", "history")
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 
+_SUPPORT = ("has what was asked for", "mentioned entities", "listed entities")
 _FARTHEST = 12  # sounds; beyond this, texts are simply different
 _USUAL_WORDING = -3.5  # log probability of a letter; the domain's turns score above this, other speech below
-_ANY_DAY = datetime(2024, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -129,12 +126,6 @@ def _pairs_of_letters(text: str) -> set[str]:
     return {text[at : at + 2] for at in range(len(text) - 1)}
 
 
-@lru_cache(maxsize=1024)
-def _has_value(kind: str, text: str) -> bool:
-    value = resolve_date(text, _ANY_DAY) if kind == "date" else resolve_time(text, _ANY_DAY, lexicon=NO_WORDS)
-    return value is not None
-
-
 @dataclass(frozen=True)
 class FeatureExtractor:
     parser: SemanticParser
@@ -147,10 +138,8 @@ class FeatureExtractor:
         return bool(scores.mean() > OWN_SUBJECT)
 
     def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
-        values = [
-            _has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in ("date", "time")
-        ]
-        others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in ("date", "time")]
+        values = [has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in RESOLVERS]
+        others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in RESOLVERS]
         known = [self.parser.knows(name) or name in names.dictionary.types for name in others]
         return {
             "valid values": sum(values),
@@ -206,4 +195,7 @@ class FeatureExtractor:
             features[row, [FEATURES.index(name) for name in own]] = list(own.values())
         for name, column in columns.items():
             features[:, FEATURES.index(name)] = column
+        if OTHER in lists:
+            support = features[:, [FEATURES.index(name) for name in _SUPPORT]]
+            is_close &= keeps_new_words(self.parser.new_words(candidates[0].text), candidates, support)
         return Pool(kind_of(lists), candidates, parses, features, evidence, is_close)

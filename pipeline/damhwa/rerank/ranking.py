@@ -12,6 +12,7 @@ from damhwa.rerank.candidates import OTHER, Candidate
 from damhwa.rerank.features import FEATURES, Pool
 from damhwa.rerank.ranker import LEFT_OUT
 from damhwa.rerank.registry import DISCOURSE, MODEL4
+from damhwa.slu.calibration import chance, fit_chance
 
 _FORM_COST = 2  # a wrong semantic form is as bad as this many wrong letters
 _RULED_OUT = 3.0
@@ -23,9 +24,13 @@ class Ranking:
     order: list[int]
     scores: np.ndarray
     confidence: float
+    """That the parser's form of the winner is right."""
     text_confidence: float
     reasons: dict[str, float]
     """Each feature's part of the winner's lead: over the recognizer's first choice, or the runner-up if that won."""
+    hearing_confidence: float | None = None
+    """That no mishearing has changed the form. A model of format 1 cannot tell."""
+    ceiling: float = 1
 
     @property
     def winner(self) -> Candidate:
@@ -35,8 +40,8 @@ class Ranking:
     def form(self) -> SemanticForm:
         return self.pool.parses[self.order[0]].form
 
-    def no_surer_than(self, chance: float) -> "Ranking":
-        return replace(self, confidence=min(self.confidence, chance))
+    def no_surer_than(self, ceiling: float) -> "Ranking":
+        return replace(self, ceiling=min(self.ceiling, ceiling))
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class Outcome:
     pool: Pool
     letter_errors: np.ndarray
     form_is_right: np.ndarray
+    keeps_form: np.ndarray
+    """Whether each means what the words that were said would, rightly or not."""
 
 
 def _sound_first(pool: Pool, scores: np.ndarray) -> np.ndarray:
@@ -60,19 +67,19 @@ class PoolWeights:
     rankers: dict[str, dict[str, float]]
     form_chance: dict[str, float]
     text_chance: dict[str, float]
+    hearing_chance: dict[str, float] | None = None
 
     @classmethod
     def fit(cls, outcomes: Sequence[Outcome]) -> "PoolWeights":
         lists = [(each.pool.features, each.letter_errors + _FORM_COST * ~each.form_is_right) for each in outcomes]
         rankers = {name: ranker.fit_weights(lists, groups) for name, groups in LEFT_OUT.items()}
-        weights, signs, forms, texts = ranker.as_vector(rankers[DISCOURSE]), [], [], []
+        weights, signs, verdicts = ranker.as_vector(rankers[DISCOURSE]), [], []
         for each in outcomes:
             scores = _sound_first(each.pool, each.pool.features @ weights)
             best = int(scores.argmax())
             signs.append(confidence.signs(each.pool, scores, best))
-            forms.append(bool(each.form_is_right[best]))
-            texts.append(bool(each.letter_errors[best] == 0))
-        return cls(rankers, confidence.fit_chance(signs, forms), confidence.fit_chance(signs, texts))
+            verdicts.append((each.form_is_right[best], each.letter_errors[best] == 0, each.keeps_form[best]))
+        return cls(rankers, *(fit_chance(signs, column) for column in zip(*verdicts, strict=True)))
 
 
 def is_heard(pool: Pool) -> np.ndarray:
@@ -101,7 +108,8 @@ def rank(pool: Pool, reranker: str, weights: PoolWeights, model4: paper.Weights)
         pool,
         order,
         scores,
-        confidence.chance(weights.form_chance, signs),
-        confidence.chance(weights.text_chance, signs),
+        chance(weights.form_chance, signs),
+        chance(weights.text_chance, signs),
         reasons,
+        chance(weights.hearing_chance, signs) if weights.hearing_chance else None,
     )

@@ -17,7 +17,9 @@ _VOSK_FILES = ("am/final.mdl", "conf/mfcc.conf", "graph/Gr.fst", "graph/HCLr.fst
 
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 WHISPER_TURBO, WHISPER_SMALL = "openai/whisper-large-v3-turbo", "openai/whisper-small"
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISIONS = {
+    MINILM: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     KOKORO: "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
     WHISPER_TURBO: "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
     WHISPER_SMALL: "973afd24965f72e36ca33b3055d56a652f456b4d",
@@ -25,6 +27,7 @@ REVISIONS = {
     "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
 }
 _CHECKSUMS = {
+    MINILM: {"model.safetensors": "eaa086f0ffee582aeb45b36e", "tokenizer.json": "2c3387be76557bd40970cec1"},
     KOKORO: {"onnx/model_quantized.onnx": "fbae9257e1e05ffc727e951e", "tokenizer.json": "77a02c8e164413299b4b4c40"},
     WHISPER_TURBO: {
         "config.json": "c5b526b3e3cd64cd8940dabb",

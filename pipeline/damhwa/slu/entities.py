@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pycrfsuite
 
 from damhwa.runtime.storage import ascii_path
@@ -17,6 +18,7 @@ from damhwa.slu.utterance import Utterance
 
 _HIDDEN_SHARE = 0.4
 _LONGEST_VALUE = 20
+_COST_OF_CUTTING_A_NOUN = 2.0
 _TRAINING = {"max_iterations": 10, "c2": 1.0, "calibration.samples": 300, "feature.minfreq": 2}
 
 
@@ -104,11 +106,47 @@ def _with_ranges_joined(spans: Iterable[Span], letters: str) -> list[Span]:
     return joined
 
 
+def tags_of(spans: Iterable[Span], length: int) -> list[str]:
+    tags = ["O"] * length
+    for kind, start, end in spans:
+        tags[start:end] = [f"B{kind}"] + [f"I{kind}"] * (end - start - 1)
+    return tags
+
+
+def spans_of(tags: Iterable[str], letters: str) -> list[Span]:
+    spans: list[Span] = []
+    for at, tag in enumerate(tags):
+        if tag[0] == "I" and spans and (spans[-1].type, spans[-1].end) == (tag[1:], at):
+            spans[-1] = spans[-1]._replace(end=at + 1)
+        elif tag != "O":
+            spans.append(Span(tag[1:], at, at + 1))
+    return _with_ranges_joined(spans, letters)
+
+
+def likeliest_tags(log_chances: np.ndarray, labels: Sequence[str], utterance: Utterance) -> list[int]:
+    """By Viterbi's algorithm, where an entity's inside follows only its own beginning or inside."""
+    may_follow = [[label[0] != "I" or label[1:] == before[1:] for label in labels] for before in ("O", *labels)]
+    steps = np.where(may_follow, 0, -np.inf)
+    is_edge = [[label[0] != "I" and (before, label) != ("O", "O") for label in labels] for before in labels]
+    steps_in_a_noun = steps[1:] - _COST_OF_CUTTING_A_NOUN * np.array(is_edge)
+    in_a_noun = {at for m in utterance.analysis.morphemes if m.tag == "NNG" for at in range(m.start + 1, m.end)}
+    best, origins = steps[0] + log_chances[0], []
+    for at, own in enumerate(log_chances[1:], 1):
+        ways = best[:, None] + (steps_in_a_noun if at in in_a_noun else steps[1:])
+        origins.append(ways.argmax(axis=0))
+        best = ways.max(axis=0) + own
+    path = [int(best.argmax())]
+    for origin in reversed(origins):
+        path.append(int(origin[path[-1]]))
+    return path[::-1]
+
+
 class EntityRecognizer:
     def __init__(self, dictionary: Dictionary, crf: bytes) -> None:
         self.dictionary, self.crf = dictionary, crf
         self._tagger, self._tagging = pycrfsuite.Tagger(), threading.Lock()
         self._tagger.open_inmemory(crf)
+        self.labels: list[str] = self._tagger.labels()
 
     @classmethod
     def fit(
@@ -119,11 +157,8 @@ class EntityRecognizer:
         trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
         for utterance, spans, asked in examples:
             hidden = {span for span in spans if dice.random() < _HIDDEN_SHARE}
-            labels = ["O"] * len(utterance.letters)
-            for kind, start, end in spans:
-                labels[start:end] = [f"B{kind}"] + [f"I{kind}"] * (end - start - 1)
             matches = [span for span in dictionary.matches(utterance.letters) if span not in hidden]
-            trainer.append(_features(utterance, matches, asked), labels)
+            trainer.append(_features(utterance, matches, asked), tags_of(spans, len(utterance.letters)))
         # CRFsuite shuffles with the C library's generator.
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
         with tempfile.TemporaryDirectory() as folder:
@@ -131,15 +166,21 @@ class EntityRecognizer:
                 trainer.train(f"{name}/crf")
             return cls(dictionary, Path(folder, "crf").read_bytes())
 
-    def find(self, utterance: Utterance, asked: str, personal: Sequence[Span] = ()) -> list[Span]:
-        matches = {*self.dictionary.matches(utterance.letters), *personal}
-        spans: list[Span] = []
-        features = _features(utterance, sorted(matches), asked)
+    def _rows(self, utterance: Utterance, asked: str, personal: Dictionary | None) -> list[list[str]]:
+        matches = {
+            *self.dictionary.matches(utterance.letters),
+            *(personal.matches(utterance.letters) if personal else ()),
+        }
+        return _features(utterance, sorted(matches), asked)
+
+    def find(self, utterance: Utterance, asked: str, personal: Dictionary | None = None) -> list[Span]:
+        rows = self._rows(utterance, asked, personal)
         with self._tagging:
-            labels = self._tagger.tag(features)
-        for at, label in enumerate(labels):
-            if label[0] == "I" and spans and (spans[-1].type, spans[-1].end) == (label[1:], at):
-                spans[-1] = spans[-1]._replace(end=at + 1)
-            elif label != "O":
-                spans.append(Span(label[1:], at, at + 1))
-        return _with_ranges_joined(spans, utterance.letters)
+            return spans_of(self._tagger.tag(rows), utterance.letters)
+
+    def chances(self, utterance: Utterance, asked: str, personal: Dictionary | None = None) -> np.ndarray:
+        """By letter and label."""
+        rows = self._rows(utterance, asked, personal)
+        with self._tagging:
+            self._tagger.set(rows)
+            return np.array([[self._tagger.marginal(label, at) for label in self.labels] for at in range(len(rows))])

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from damhwa.core.context import Context
+from damhwa.korean.morphemes import Morpheme
 from damhwa.slu.entities import Span
 from damhwa.slu.utterance import Utterance
 
 _ENDING_MORPHEMES = 4
+
+
+def word_feature(morpheme: Morpheme) -> str:
+    return f"w{morpheme.form}/{morpheme.tag}"
 
 
 def sentence_features(utterance: Utterance, spans: Sequence[Span]) -> list[str]:
@@ -27,7 +32,7 @@ def sentence_features(utterance: Utterance, spans: Sequence[Span]) -> list[str]:
         shape = shape[:start] + kind[:2] + shape[end:]
     shape = f"^{shape}$"
     features = [
-        *(f"w{m.form}/{m.tag}" for m in utterance.analysis.morphemes),
+        *(map(word_feature, utterance.analysis.morphemes)),
         *(f"W{word}" for word in words),
         *(f"t{a} {b}" for a, b in pairwise([*tags, "$"])),
         *(f"b{a} {b}" for a, b in pairwise([*words, "$"])),

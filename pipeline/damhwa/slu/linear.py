@@ -83,6 +83,9 @@ class Classifiers:
     def _index(self) -> dict[str, int]:
         return {feature: at for at, feature in enumerate(self.features)}
 
+    def has(self, feature: str) -> bool:
+        return feature in self._index
+
     def log_probabilities(self, example: Sequence[str]) -> dict[str, np.ndarray]:
         rows = [at for at in map(self._index.get, example) if at is not None]
         margins = _scale(len(rows)) * self.weights[rows].sum(axis=0) + self.weights[-1]
@@ -91,6 +94,9 @@ class Classifiers:
         starts = [0, *accumulate(sizes)]
         logs = margins - np.log(np.add.reduceat(np.exp(margins, dtype=float), starts[:-1])).repeat(sizes)
         return {name: logs[start:end] for name, (start, end) in zip(self.classes, pairwise(starts), strict=True)}
+
+    def likeliest(self, example: Sequence[str], name: str) -> str:
+        return self.classes[name][self.log_probabilities(example)[name].argmax()]
 
     def arrays(self) -> dict[str, np.ndarray]:
         classes = {f"classes.{name}": np.array(names) for name, names in self.classes.items()}

@@ -1,33 +1,68 @@
-"""The values of a form's dates and times."""
+"""The values of a form's entities, by their kinds."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 
 from damhwa.core.context import Context
-from damhwa.core.turns import Entity, SemanticForm
-from damhwa.korean.lexicon import Lexicon
-from damhwa.korean.when import is_about_past, resolve_date, resolve_time
+from damhwa.core.turns import Entity, Part, SemanticForm
+from damhwa.korean.lexicon import NO_WORDS, Lexicon
+from damhwa.korean.quantities import resolve_digits, resolve_duration, resolve_money, resolve_number
+from damhwa.korean.when import Value, is_about_past, resolve_date, resolve_time
+from damhwa.slu.related import as_lead, in_full, moved_within_its_week
+
+_ANY_DAY = datetime(2024, 1, 1)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    now: datetime
+    sentence: str = ""
+    lexicon: Lexicon = NO_WORDS
+    near: str | None = None
+    """An earlier time, whose half of the day an hour may borrow."""
+
+
+RESOLVERS: dict[str, Callable[[str, Surroundings], Value | None]] = {
+    "date": lambda span, around: resolve_date(span, around.now, past=is_about_past(around.sentence, around.lexicon)),
+    "time": lambda span, around: resolve_time(
+        span, around.now, sentence=around.sentence, near=around.near, lexicon=around.lexicon
+    ),
+    "number": lambda span, _: resolve_number(span),
+    "money": lambda span, _: resolve_money(span),
+    "duration": lambda span, _: resolve_duration(span),
+    "digits": lambda span, _: resolve_digits(span),
+}
+
+
+@lru_cache(maxsize=4096)
+def has_value(kind: str, span: str) -> bool:
+    return RESOLVERS[kind](span, Surroundings(_ANY_DAY)) is not None
+
+
+def _resolved(part: Part, text: str, kinds: Mapping[str, str], around: Surroundings, asked: Sequence[Entity]) -> Part:
+    done: list[Entity] = []
+    for entity, wording in in_full(part.entities, text, kinds):
+        same_type = [other for other in (*asked, *done) if other.type == entity.type and other.role != "before"]
+        settled = [other.value for other in same_type if other.value and not other.alternatives]
+        own, value = replace(around, near=settled[-1] if settled else None), None
+        if resolve := RESOLVERS.get(kinds.get(entity.type, "")):
+            value = moved_within_its_week(entity, done, own.now) or resolve(wording, own) or resolve(entity.text, own)
+        done.append(replace(entity, **vars(value)) if value else entity)
+    return replace(
+        part, entities=tuple(as_lead(entity, done) if entity.role == "before" else entity for entity in done)
+    )
 
 
 def with_values(
     form: SemanticForm, text: str, kinds: Mapping[str, str], lexicon: Lexicon, now: datetime, context: Context
 ) -> SemanticForm:
-    """`kinds` says which entity types are dates and which are times. A span that names none keeps no value."""
-    # An hour may borrow its half of the day from earlier in the turn, or from the question that it answers.
+    """`kinds` has each entity type's kind. A span that names no value keeps none."""
+    # An hour may borrow its half of the day from earlier in its request, or from the question that it answers.
     question = context.open_question
-    earlier = list(question.entities) if question and question.speech_act.startswith("ask") else []
-    entities: list[Entity] = []
-    for entity in form.entities:
-        value = None
-        if kinds.get(entity.type) == "date":
-            value = resolve_date(entity.text, now, past=is_about_past(text, lexicon))
-        elif kinds.get(entity.type) == "time":
-            same_type = [other for other in (*earlier, *entities) if other.type == entity.type]
-            settled = [other.value for other in same_type if other.value and not other.alternatives]
-            near = settled[-1] if settled else None
-            value = resolve_time(entity.text, now, sentence=text, near=near, lexicon=lexicon)
-        if value:
-            entity = replace(entity, value=value.value, alternatives=value.alternatives, date=value.date)
-        entities.append(entity)
-    return replace(form, entities=tuple(entities))
+    asked = question.entities if question and question.speech_act.startswith("ask") else ()
+    parts = [
+        _resolved(part, text, kinds, Surroundings(now, part.text or text, lexicon), asked) for part in form.requests
+    ]
+    return SemanticForm.of_parts(parts)

@@ -1,8 +1,10 @@
 """Date spans: named days, days counted from another day, ranges, choices and repetitions."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from itertools import accumulate
 
 from damhwa.korean.when.named_days import Readings, Viewpoint, read_named_days
 from damhwa.korean.when.periods import Period, add_months, one_day
@@ -28,6 +30,8 @@ from damhwa.korean.when.words import (
     MONTH,
     ORDINAL,
     RELATIVE_DAYS,
+    RELATIVE_MONTHS,
+    RELATIVE_WEEKS,
     WEEKDAY,
     WEEKDAYS,
     any_of,
@@ -43,16 +47,20 @@ _LENGTH = (
 _MONTH_COUNTS = {"석": 3, "넉": 4}
 _SHIFT = re.compile(f"{_LENGTH}(?:쯤|정도)?(?:{LATER}|(?P<back>{EARLIER}))")
 _DURATION = re.compile(f"{_LENGTH}(?P<lasting>간|동안)?")
+_NIGHTS = re.compile(f"^{NUMBER}박({DAY})(?:간|동안)?$")
 _DEADLINE = re.compile(f"{_LENGTH}(?:{WITHIN})")
 _STRETCH = re.compile(f"(?:(?P<back>지난|최근)|앞으로|향후|다음){_LENGTH}(?:간|동안)?")
 _BESIDE = re.compile("(?P<base>.+?)(?:바로)?(?P<side>전전날|전날|다다음날|다음날|담날|이튿날|이전|전|안)")
 _DAYS_BESIDE = {"전전날": -2, "전날": -1, "다음날": 1, "담날": 1, "이튿날": 1, "다다음날": 2}
 _RESTATED = re.compile(f"(?P<named>{any_of(RELATIVE_DAYS)}|.*{WEEKDAY})(?P<numbered>(?:{MONTH})?{DAY})")
 _BOUNDED = re.compile("(?P<end>.+?)까지(?P<repetition>.+)")
+_BEGINNING = re.compile("(?P<start>.+?)부터(?P<repetition>.+)")
 _AND = re.compile("하고|이?랑|과|와|및|(?<=오늘)(?=내일|낼)|(?<=어제)(?=오늘)|(?<=요일)(?=.요일)")
 # What a correction or the end of a range can start with, and inherit the larger units before it.
 _UNITS = [re.compile(unit) for unit in (MONTH, ORDINAL, f"{WEEKDAY}|주말|평일", f"{DAY}(?!년|월(?!요))")]
+_SHARING = [re.compile(unit) for unit in (any_of(RELATIVE_WEEKS), f"{MONTH}|{any_of(RELATIVE_MONTHS)}")]
 _DAY = re.compile(DAY)
+_BARE_DAYS = [re.compile(WEEKDAY), _DAY]
 _MONTH_DAYS = 31
 
 
@@ -64,7 +72,7 @@ def resolve_date(span: str, now: datetime, *, past: bool = False) -> Value | Non
     view = Viewpoint(now.date(), now.date(), past)
     for text in final_wordings(compact(span).replace("욜", "요일"), _complete):
         with suppress(ValueError, OverflowError):
-            if value := from_readings(_repetition(text, view) or map(str, _choices(text, view))):
+            if value := _begun(text, view) or from_readings(_repetition(text, view) or map(str, _choices(text, view))):
                 return value
     return None
 
@@ -73,12 +81,41 @@ def _complete(earlier: str, later: str) -> str:
     return inherit(earlier, later, _UNITS)
 
 
+def with_shared_parts(spans: Sequence[str]) -> list[str]:
+    """A list of dates, each with what the others say for it: 다음 달 3일과 4일, or 이번 주랑 다음 주 목요일."""
+    texts = list(accumulate((trim(compact(span)) for span in spans), _complete))
+    for at in reversed(range(len(texts) - 1)):
+        for unit in _SHARING:
+            shared = texts[at + 1][same_unit.end() :] if (same_unit := unit.match(texts[at + 1])) else ""
+            if unit.fullmatch(texts[at]) and any(smaller.match(shared) for smaller in _UNITS):
+                texts[at] += shared
+                break
+    return texts
+
+
+def within(frame: str, span: str) -> str | None:
+    """이번 달 and 25일, said apart, as one date. None unless the span is a bare day of such a week or month."""
+    frame, span = trim(compact(frame)), trim(compact(span))
+    fits = any(
+        larger.fullmatch(frame) and day.fullmatch(span) for larger, day in zip(_SHARING, _BARE_DAYS, strict=True)
+    )
+    return frame + span if fits else None
+
+
 def _repetition(text: str, view: Viewpoint) -> list[str]:
     if rule := read_repetition(text):
         return [rule]
     if (bounded := _BOUNDED.fullmatch(text)) and (rule := read_repetition(bounded["repetition"])):
         return [f"{rule};UNTIL={end.last:%Y%m%d}" for end in _single(bounded["end"], view)]
     return []
+
+
+def _begun(text: str, view: Viewpoint) -> Value | None:
+    """2월부터 매주 수요일. A rule has no start, so that is the value's date."""
+    if not (said := _BEGINNING.fullmatch(text)) or not (starts := _single(said["start"], view)):
+        return None
+    rules = _repetition(said["repetition"], Viewpoint(view.today, starts[0].first))
+    return Value(rules[0], date=starts[0].first.isoformat()) if rules else None
 
 
 def _choices(text: str, view: Viewpoint) -> Readings:
@@ -171,6 +208,7 @@ def _range(text: str, view: Viewpoint) -> Readings:
 
 def _from(start: Period, opening: str, closing: str, view: Viewpoint) -> Readings:
     """The range from `start` to the end that `closing` names, if that is not before it."""
+    closing = _NIGHTS.sub(r"\1간", closing)
     duration = _DURATION.fullmatch(closing)
     # A bare 5일 is the fifth; 5일간 and 닷새 are lengths.
     if duration and (duration["lasting"] or not _DAY.fullmatch(closing)):

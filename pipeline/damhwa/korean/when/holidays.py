@@ -11,7 +11,7 @@ def _by_name(days: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
 
 SOLAR_HOLIDAYS = _by_name(
     {
-        "신정 새해첫날 양력설": (1, 1),
+        "신정 새해 새해첫날 양력설": (1, 1),
         "밸런타인데이 발렌타인데이": (2, 14),
         "삼일절 3.1절 31절 3일절": (3, 1),
         "화이트데이": (3, 14),
@@ -39,13 +39,17 @@ _LUNAR_HOLIDAYS = _by_name(
         "설 설날 구정 음력설": (1, 1),
         "정월대보름 대보름": (1, 15),
         "부처님오신날 석가탄신일 초파일 사월초파일": (4, 8),
+        "백중 백중날": (7, 15),
         "단오 단옷날": (5, 5),
         "칠석 칠월칠석": (7, 7),
         "추석 한가위": (8, 15),
     }
 )
+_LUNAR_YEAR_S_END = "섣달그믐"
 _THREE_DAY_HOLIDAYS = (_LUNAR_HOLIDAYS["설날"], _LUNAR_HOLIDAYS["추석"])
-HOLIDAY = "|".join(sorted(SOLAR_HOLIDAYS | _LUNAR_HOLIDAYS, key=len, reverse=True)).replace(".", r"\.")
+HOLIDAY = "|".join(sorted([*SOLAR_HOLIDAYS, *_LUNAR_HOLIDAYS, _LUNAR_YEAR_S_END], key=len, reverse=True)).replace(
+    ".", r"\."
+)
 
 
 def from_lunar(year: int, month: int, day: int, *, leap: bool = False) -> date:
@@ -62,6 +66,8 @@ def holiday(name: str, year: int, *, whole_break: bool) -> Period:
     """A holiday's main day or, for the break (연휴) of 설날 and 추석, the three days around it."""
     if name in SOLAR_HOLIDAYS:
         return one_day(date(year, *SOLAR_HOLIDAYS[name]))
+    if name == _LUNAR_YEAR_S_END:  # the eve of that year's 설날
+        return one_day(from_lunar(year, 1, 1) - timedelta(1))
     main_day = from_lunar(year, *_LUNAR_HOLIDAYS[name])
     margin = timedelta(1 if whole_break and _LUNAR_HOLIDAYS[name] in _THREE_DAY_HOLIDAYS else 0)
     return Period(main_day - margin, main_day + margin)

@@ -31,6 +31,15 @@ _FREQUENCIES = {
 }
 _EACH = "마다|에한번씩?|간격(?:으로)?"
 _AND = "(?:하고|이?랑|과|와|및|/)?"
+_USUAL_WORDS = {
+    "다달이": "매달",
+    "한주걸러": "격주",
+    "하루걸러": "격일",
+    "분기마다": "3달마다",
+    "석달": "3달",
+    "반년": "6달",
+}
+_OTHER_WORDS = re.compile("|".join(_USUAL_WORDS))
 _DAILY = re.compile("(?:매일){1,2}(?:마다)?|맨날|만날|(?:날|아침|점심|저녁|밤|새벽)마다")
 # Each of these opens a repetition. The days on which it falls may follow.
 _EVERY = re.compile("매(?P<unit>주|달|월(?!요일)|년|해)(?:마다)?|(?P<bare_unit>주|달|해)마다")
@@ -67,6 +76,7 @@ def read_clock_repetition(text: str) -> str | None:
 
 
 def _read(text: str) -> str | None:
+    text = _OTHER_WORDS.sub(lambda word: _USUAL_WORDS[word[0]], text)
     if _DAILY.fullmatch(text):
         return _rule("일")
     if said := _EVERY.match(text):

@@ -1,8 +1,10 @@
 """Time spans: clock times, parts of the day, times counted from now, ranges and choices."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import accumulate
 
 from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.when.day_parts import DAY_PARTS, HOUR, MIDNIGHT, NOON, Clues
@@ -89,6 +91,11 @@ def _complete(earlier: str, later: str) -> str:
     if _LATE_MORNING.match(earlier) and _EARLY_AFTERNOON.match(later):
         return later
     return inherit(earlier, later, _UNITS)
+
+
+def with_shared_hours(spans: Sequence[str]) -> list[str]:
+    """A list of times, each with what those before say for it: 오후 한 시와 두 시."""
+    return list(accumulate((trim(compact(span)) for span in spans), _complete))
 
 
 def _written(reading: _Minutes) -> str:

@@ -1,4 +1,4 @@
-"""What a date or time span resolves to."""
+"""What a span resolves to."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ class Value:
     value: str
     alternatives: tuple[str, ...] = ()
     date: str | None = None
+    unit: str | None = None
+    """A number's counter."""
 
 
 def from_readings(readings: Iterable[str]) -> Value | None:

@@ -42,14 +42,17 @@ RELATIVE_WEEKS = {f"{word}주": step for word, step in _STEPS.items()} | _by_wor
     {-1: "전주", 0: "금주 이번한주", 1: "차주 내주 다음한주"}
 )
 RELATIVE_MONTHS = {f"{word}달": step for word, step in _STEPS.items()} | _by_word(
-    {-1: "전달 전월", 0: "이번한달 이달 금월 당월", 1: "내달 익월"}
+    {-1: "전달 전월", 0: "이번한달 이달 금월 당월", 1: "내달 익월 내월 새달"}
 )
 RELATIVE_QUARTERS = {f"{word}분기": step for word, step in _STEPS.items()}
 RELATIVE_YEARS = {f"{word}해": step for word, step in _STEPS.items()} | _by_word(
     {-2: "재작년", -1: "작년 전년", 0: "올해 올 금년 이번년도 이번연도", 1: "내년 명년 다음년도", 2: "내후년 후년"}
 )
 DAY_COUNTS = {"하루": 1, "이틀": 2, "사흘": 3, "나흘": 4, "닷새": 5, "엿새": 6, "이레": 7, "여드레": 8, "아흐레": 9}
-DAY_COUNTS |= {f"열{word}": 10 + count for word, count in DAY_COUNTS.items()} | {"열흘": 10, "보름": 15, "스무날": 20}
+DAY_COUNTS |= {f"열{word}": 10 + count for word, count in DAY_COUNTS.items()} | {
+    f"{twenty}{word}": 20 + count for twenty in ("스무", "스물") for word, count in DAY_COUNTS.items()
+}
+DAY_COUNTS |= {"열흘": 10, "보름": 15, "스무날": 20}
 _CLIPPED_MONTHS = {"정": 1, "유": 6, "시": 10}
 _ORDINALS = {"첫": 1, "마지막": LAST}
 

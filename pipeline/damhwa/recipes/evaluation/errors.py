@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.core.turns import Turn
+from damhwa.core.turns import SemanticForm, Turn
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.text import letters, spoken, written
 
@@ -60,7 +60,7 @@ def count_errors(reference: Turn, result: Turn) -> Errors:
     counts += [Levenshtein.distance(as_written, written(heard)), len(as_written)]
     if (wanted := reference.form) is None:
         return Errors(*counts, *[0] * 6)
-    ours, theirs = wanted.key[2], {entity.key for entity in result.entities or ()}
+    ours, theirs = wanted.key[2], SemanticForm("", "", result.entities or ()).key[2]
     act, concept = wanted.speech_act == result.speech_act, wanted.concept == result.concept
     tags = [
         1,

@@ -5,7 +5,7 @@ import random
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from damhwa.corpus.domain import Domain
 from damhwa.inference.model import Settings, check_model_folder, read_settings, save_model, understanding_arrays
 from damhwa.korean.text import letters
 from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
+from damhwa.recipes.training.encoding import EncoderPlan
 from damhwa.recipes.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
 from damhwa.rerank import paper
 from damhwa.rerank.candidates import (
@@ -48,6 +49,7 @@ from damhwa.slu.samples import Example
 log = logging.getLogger(__name__)
 
 _MOST_TURNS_A_FOLD, _MOST_TEXT_A_FOLD = 1300, 20_000  # the rankers have few weights, and gain nothing from more
+_ENCODER, _TEXT = "encoder", "text"
 _TEXT_FOR_PROMPTS = 5000
 _FEWEST_POOLS = 200
 # So that the ranker learns how far context and personal words can be trusted.
@@ -87,7 +89,12 @@ def _outcomes(extractor: FeatureExtractor, examples: list[Example]) -> Iterator[
             if form and (candidates := all_candidates(lists, context.earlier_attempts, names)):
                 pool = extractor.extract(lists, candidates, context, names)
                 errors = np.array([Levenshtein.distance(said, candidate.letters) for candidate in candidates])
-                yield Outcome(pool, errors, np.array([parse.form.key == form.key for parse in pool.parses]))
+                keys, as_said = (
+                    [parse.form.key for parse in pool.parses],
+                    extractor.parser.parse(turn.text or "", context),
+                )
+                is_right = np.array([key == form.key for key in keys])
+                yield Outcome(pool, errors, is_right, is_right | [key == as_said.form.key for key in keys])
 
 
 def _heard_terms(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
@@ -104,17 +111,20 @@ class Training:
     seed: int = 0
     everything: bool = False
     whisper: str | None = None
+    encoder: EncoderPlan = field(default_factory=EncoderPlan)
 
     def _material(self, text_pairs: int) -> Material:
         return Material.gather(self.domain, self.corpus, text_pairs, self.seed, everything=self.everything)
 
     @without_collection()
-    def _part(self, fold: int | None) -> Any:
-        """A fold's outcomes; or under None, all that is learned from the whole text."""
-        if fold is not None:
-            return self._fold(fold)
+    def _part(self, name: int | str) -> Any:
+        """A fold's outcomes; or the encoder; or all else that is learned from the whole text."""
+        if isinstance(name, int):
+            return self._fold(name)
         material = self._material(self.text_pairs)
-        return understanding_arrays(material.parser(), material.wording()), material.class_lm()
+        if name == _ENCODER:
+            return self.encoder.run(material)
+        return understanding_arrays(material.understander(), material.wording()), material.class_lm()
 
     def _fold(self, fold: int) -> list[Outcome]:
         examples = [
@@ -189,10 +199,11 @@ class Training:
     def run(self, folder: Path, workers: Workers, whisper_turns: int = WHISPER_TURNS) -> None:
         check_model_folder(folder)
         self._check_tags()
+        self.encoder.check()
         vosk_folder()
         decoded = self._with_tagged_prompts()._decoded(workers, whisper_turns)
-        parts = dict(workers.map(decoded._part, [None, *range(FOLDS)]))
-        arrays, class_lm = parts[None]
+        parts = dict(workers.map(decoded._part, [_ENCODER, _TEXT, *range(FOLDS)]))
+        (arrays, class_lm), (heads, form_chances) = parts[_TEXT], parts[_ENCODER]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}
         for kind in POOL_KINDS:
@@ -216,5 +227,6 @@ class Training:
             self.everything,
             decoded._whisper_of_lists(),
             lexicon=self.domain.lexicon,
+            form_chances=form_chances,
         )
-        save_model(folder, settings, arrays, class_lm)
+        save_model(folder, settings, arrays, class_lm, heads)

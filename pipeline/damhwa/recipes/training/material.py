@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from damhwa.asr import GENERAL
 from damhwa.asr.ngram import NGrams
@@ -14,20 +15,27 @@ from damhwa.asr.vosk.stock_files import common_words
 from damhwa.core.context import in_context
 from damhwa.core.turns import Turn
 from damhwa.corpus.domain import Domain
+from damhwa.corpus.general import general_examples
 from damhwa.corpus.generation import Generator
 from damhwa.inference.model import graph_state
 from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.text import letters
 from damhwa.runtime.downloads import vosk_folder
 from damhwa.runtime.errors import InputError
+from damhwa.slu.accounting import frame_words
 from damhwa.slu.parser import SemanticParser
-from damhwa.slu.samples import Example
+from damhwa.slu.parts import fit_splitter
+from damhwa.slu.roles import fit_roles
+from damhwa.slu.samples import Example, Sample, samples_of
+from damhwa.slu.understanding import Understander
+from damhwa.slu.variation import Variation
 
 TEXT_PAIRS = 60_000
 """How much unspoken dialogue is generated beside a corpus: text is cheap, and breadth of wording decides accuracy."""
 FOLDS = 2
 _RARE = 0.003  # of an entity type's mentions
 _WORDING_ORDER = 4
+_VARIANTS = 2
 
 
 def fold_of(turn: Turn) -> int:
@@ -48,6 +56,8 @@ def without_collection() -> Iterator[None]:
 @dataclass(frozen=True)
 class Material:
     examples: list[Example]
+    general: list[Example]
+    """What every domain is given. The words are the SLU's to know, but say nothing of what is likely."""
     kinds: Mapping[str, str]
     lexicon: Lexicon
 
@@ -56,16 +66,21 @@ class Material:
         cls, domain: Domain, corpus: Sequence[Turn], text_pairs: int, seed: int, *, everything: bool = False
     ) -> "Material":
         """The corpus's training turns and more from the domain. `everything` holds nothing back for a test."""
-        text = Generator(domain, "all" if everything else "train", f"text {seed}").turns(text_pairs)
+        generator = Generator(domain, "all" if everything else "train", f"text {seed}")
+        text = generator.turns(text_pairs, with_written=False)
+        written = [turn for dialogue in generator.written() for turn in dialogue]
         examples = [
             (turn, context)
-            for turns in (list(corpus), list(text))
+            for turns in (list(corpus), written, list(text))
             for turn, context in in_context(turns)
             if turn.text and turn.form and (everything or turn.split != "test")
         ]
         if not any(turn.speaker == "user" for turn, _ in examples):
             raise InputError("there are no tagged user turns to learn from")
-        material = cls(examples, domain.tags.entities, domain.lexicon)
+        tags, own = domain.tags, [example for example in examples if example[0].speaker == "user"]
+        material = cls(
+            examples, list(general_examples(own, tags.speech_acts, tags.concepts)), tags.entities, domain.lexicon
+        )
         return material if everything else material.without([turn for turn in corpus if turn.split == "test"])
 
     def without(self, turns: Iterable[Turn]) -> "Material":
@@ -114,8 +129,26 @@ class Material:
         states = [graph_state(context, self.kinds) if steered else GENERAL for _, context in examples]
         return ClassLM.fit([turn for turn, _ in examples], states, common_words(vosk_folder()), self._name_types)
 
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """A sentence that is written out comes with other values too, as a template does."""
+        samples = list(samples_of([*self.examples, *self.general]))
+        written = [each for each in samples if each.turn.is_written_out and each.turn.speaker == "user"]
+        variation = Variation(samples)
+        return samples + [variation.with_other_values(each) for each in written for _ in range(_VARIANTS)]
+
+    @property
+    def user_samples(self) -> list[Sample]:
+        return [sample for sample in self.samples if sample.turn.speaker == "user"]
+
     def parser(self) -> SemanticParser:
-        return SemanticParser.fit(self.examples, self._name_types, self.lexicon)
+        return SemanticParser.fit(self.examples, self.samples, self._name_types, self.lexicon)
+
+    def understander(self) -> Understander:
+        parser, samples = self.parser(), self.user_samples
+        return Understander(
+            parser, self.kinds, fit_roles(samples), fit_splitter(samples, parser), frozenset(frame_words(samples))
+        )
 
     def wording(self) -> NGrams:
         turns = [turn for turn, _ in self.user_examples]

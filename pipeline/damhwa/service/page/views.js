@@ -61,9 +61,9 @@ function reasons(shares) {
 }
 
 export function explanation(heard, prompt) {
-  const values = (heard.entities ?? []).map((entity) => marked(entity, `${entity.type}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
+  const values = (heard.entities ?? []).map((entity) => marked(entity, `${[entity.type, entity.role].filter(Boolean).join("/")}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
   const facts = [heard.engine, `${text("confidence")} ${Math.round(100 * heard.confidence)}%`, prompt && `${text("answering")}: ${prompt}`];
-  const tags = [heard.speech_act, heard.concept].filter(Boolean).map((tag) => element("code", "", tag));
+  const tags = (heard.parts ?? [heard]).flatMap((part) => [part.speech_act, part.concept]).filter(Boolean).map((tag) => element("code", "", tag));
   const why = reasons(heard.reasons ?? {});
   return [
     element("p", "heard", highlighted(heard)),

@@ -1,0 +1,90 @@
+"""Entities' edges, mended where the tagger cut through a number or a Latin word."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from damhwa.core.turns import Entity
+from damhwa.korean.quantities import MONEY, WRITTEN_DIGITS, count_pattern, resolve_number
+from damhwa.korean.text import letters
+from damhwa.slu.entities import Dictionary
+from damhwa.slu.values import has_value
+
+_LATIN_OR_DIGITS = re.compile(r"[A-Za-z\d]+(?:[&:./+#-][A-Za-z\d]+)*[+#]*")
+_MOSTLY = 0.8
+_OPEN_KINDS = ("name", "value")
+_PARTICLE = re.compile(r"(?![가-힣])|이|[을를은는가도만요에랑과와로씩입예인으하주줘쯤정짜]")
+
+
+def _placed(entity: Entity, text: str, start: int, end: int) -> Entity:
+    words = text[start:end]
+    start += len(words) - len(words.lstrip())
+    return replace(entity, text=words.strip(), start=start, end=start + len(words.strip()))
+
+
+def _overlaps(entity: Entity, match: re.Match[str]) -> bool:
+    return (entity.start or 0) < match.end() and match.start() < (entity.end or 0)
+
+
+def _counter(value: str) -> str | None:
+    """Of a known value, whose spaces are lost: 세두름 is not the vague 세두 and 름."""
+    spaced = (resolve_number(f"{value[:cut]} {value[cut:]}") for cut in range(len(value), 0, -1))
+    return next((found.unit or "" for found in spaced if found), None)
+
+
+class Edges:
+    def __init__(self, kinds: Mapping[str, str], dictionary: Dictionary) -> None:
+        """A domain's own counters are those of its values."""
+        self._kinds, self._dictionary = kinds, dictionary
+        uses: dict[str, Counter[str]] = defaultdict(Counter)
+        for name, values in dictionary.values.items():
+            if kinds.get(name) in ("number", "value"):
+                units = [unit for unit in map(_counter, values) if unit is not None]
+                is_a_count = kinds[name] == "number" or len(units) >= _MOSTLY * len(values)
+                for unit in filter(None, units if is_a_count else ()):
+                    uses[unit][name] += 1
+        self._type_of = {unit: own.most_common(1)[0][0] for unit, own in uses.items()}
+        self._counts = count_pattern(self._type_of) if self._type_of else None
+
+    def _whole(self, entity: Entity, text: str) -> Entity:
+        kind, start, end = self._kinds.get(entity.type, ""), entity.start or 0, entity.end or 0
+        pattern = {"money": MONEY, "digits": WRITTEN_DIGITS}.get(
+            kind, _LATIN_OR_DIGITS if kind in _OPEN_KINDS else None
+        )
+        for match in pattern.finditer(text) if pattern else ():
+            if _overlaps(entity, match) and (kind != "money" or has_value(kind, match[0])):
+                start, end = min(start, match.start()), max(end, match.end())
+        return _placed(entity, text, start, end)
+
+    def _with_count(self, entities: Sequence[Entity], count: re.Match[str]) -> Iterator[Entity]:
+        """The count as one entity. A name gives up its part of it, as 김밥 열 does in 김밥 열두 줄."""
+        text, value = count.string, resolve_number(count[0])
+        own = [entity for entity in entities if _overlaps(entity, count)]
+        counting = [entity.type for entity in own if entity.type in self._type_of.values()]
+        names = [entity for entity in own if entity.type not in counting]
+        is_taken = any(
+            self._kinds.get(name.type) not in _OPEN_KINDS or letters(name.text) in self._dictionary.types
+            for name in names
+        )
+        is_plain = " " in count[0] or count[0][0].isdigit()  # 이분 and 세대 are other words
+        if not value or is_taken or not (counting or (is_plain and _PARTICLE.match(text, count.end()))):
+            yield from entities
+            return
+        yield from (entity for entity in entities if entity not in own)
+        for name in names:
+            if text[name.start : count.start()].strip() and (name.start or 0) < count.start():
+                yield _placed(name, text, name.start or 0, count.start())
+        if kind := (counting[0] if counting else own and self._type_of.get(value.unit or "")):
+            yield Entity(kind, count[0], *count.span())
+
+    def mended(self, entities: Sequence[Entity], text: str) -> tuple[Entity, ...]:
+        found = [self._whole(entity, text) for entity in entities]
+        for count in self._counts.finditer(text) if self._counts else ():
+            found = list(self._with_count(found, count))
+        apart: list[Entity] = []
+        for entity in sorted(found, key=lambda entity: (entity.start, -(entity.end or 0))):
+            done = apart[-1].end or 0 if apart else 0
+            if text[max(done, entity.start or 0) : entity.end].strip():
+                apart.append(_placed(entity, text, max(done, entity.start or 0), entity.end or 0))
+        return tuple(apart)

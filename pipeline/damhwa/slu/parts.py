@@ -1,0 +1,93 @@
+"""Where one request ends and the next begins."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from damhwa.core.context import Context
+from damhwa.core.turns import NO_CONCEPT, task_of
+from damhwa.korean.morphemes import analyse
+from damhwa.slu.linear import Classifiers
+from damhwa.slu.parser import SemanticParser
+from damhwa.slu.samples import Sample
+
+_ENDINGS = ("EC", "EF", "JC", "SP", "SF")
+_MOST_CHARACTERS, _MOST_PARTS = 200, 5
+_SHORTEST_SIDE = 3  # characters
+_CUT, _WHOLE = "cut", "whole"
+_LIKELY = 0.4
+
+
+class Split(NamedTuple):
+    bounds: list[tuple[int, int]]
+    sureness: float
+    """The chance of the most doubtful decision."""
+
+
+def _places(text: str) -> Iterator[int]:
+    """The starts of words that follow a clause's ending, an "and" or a comma."""
+    morphemes = analyse(text).morphemes
+    for space in re.finditer(r"\s+", text) if len(text) <= _MOST_CHARACTERS else ():
+        before = [morpheme for morpheme in morphemes if morpheme.start < space.start()]
+        after = [morpheme for morpheme in morphemes if morpheme.start >= space.end()]
+        is_inside = _SHORTEST_SIDE <= space.start() <= len(text) - _SHORTEST_SIDE
+        if is_inside and before and after and after[0].tag != "VX":
+            last = before[-2] if before[-1].form == "요" and len(before) > 1 else before[-1]
+            if last.tag in _ENDINGS or before[-1].form in ("요", "좀"):
+                yield space.end()
+
+
+def _features(text: str, place: int, parser: SemanticParser) -> list[str]:
+    """Mostly what each side would mean alone."""
+    left, right = (parser.parse(side.strip(), Context()) for side in (text[:place], text[place:]))
+    morphemes = analyse(text).morphemes
+    before = [f"{m.form}/{m.tag}" for m in morphemes if m.start < place and m.tag != "SF"]
+    after = [f"{m.form}/{m.tag}" for m in morphemes if m.start >= place]
+    sides = [
+        (task_of(parse.form.concept), parse.form.speech_act, parse.confidence > 0.8, bool(parse.spans))
+        for parse in (left, right)
+    ]
+    both_tasks = NO_CONCEPT not in (sides[0][0], sides[1][0])
+    shared_types = sorted(left.form.entity_types & right.form.entity_types)
+    verbs = [word for word in before if word.endswith(("/VV", "/XSV"))]
+    return [
+        *(f"e{before[-size:]}" for size in (1, 2, 3)),
+        *(f"s{after[:size]}" for size in (1, 2)),
+        *(f"{side}{at}{trait}" for side, traits in zip("LR", sides, strict=True) for at, trait in enumerate(traits)),
+        *(f"p{both_tasks}{sides[0][at]}{sides[1][at]}" for at in range(len(sides[0]))),
+        *(f"x{name}" for name in shared_types),
+        *(f"r{word}" for word in dict.fromkeys(after) if not word.endswith(("/NNG", "/NNP", "/NR", "/SN"))),
+        f"b{both_tasks}{sides[0][0] == sides[1][0]}{len(shared_types)}",
+        f"a{sides[0][1]}{before[-1:]}{both_tasks}",
+        f"v{verbs[-1:]}",
+        f"n{len(after).bit_length()}",
+    ]
+
+
+def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifiers | None:
+    """From the sentences that are written out, where some of them hold several requests."""
+    turns = {each.turn.text or "": each.turn for each in samples if each.turn.is_written_out}
+    rows, labels, sources = [], [], []
+    for text, turn in turns.items() if any(turn.parts for turn in turns.values()) else ():
+        starts = turn.part_starts()
+        for place in _places(text):
+            # As when it is used: what came before an earlier cut is gone.
+            start = max((start for start in starts if start < place), default=0)
+            rows.append(_features(text[start:], place - start, parser))
+            labels.append(_CUT if place in starts else _WHOLE)
+            sources.append(turn.source)
+    return Classifiers.fit(rows, {_CUT: labels}, sources) if len(set(labels)) == 2 else None
+
+
+def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Split:
+    cuts, sureness = [0], 1.0
+    for place in _places(text) if splitter else ():
+        if splitter and len(cuts) < _MOST_PARTS:
+            log_chances = splitter.log_probabilities(_features(text[cuts[-1] :], place - cuts[-1], parser))[_CUT]
+            chance = float(np.exp(log_chances[splitter.classes[_CUT].index(_CUT)]))
+            sureness = min(sureness, chance if chance > _LIKELY else 1 - chance)
+            cuts += [place] * (chance > _LIKELY)
+    return Split([(start, len(text[:end].rstrip())) for start, end in pairwise([*cuts, len(text)])], sureness)
