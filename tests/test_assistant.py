@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from conftest import NOW
+from damhwa import Entity, Turn
 from damhwa.assistant.calendar.file import CalendarFile
+from damhwa.assistant.details import Details
 from damhwa.assistant.session import Assistant
 from damhwa.service.live import LiveTurns
 
@@ -248,3 +250,39 @@ def test_an_undo_that_cannot_be_written_can_be_tried_again(busy):
     busy.path.write_bytes(good)
     busy("되돌려 줘", "응")
     assert busy.entries == BUSY
+
+
+def test_each_request_of_a_turn_is_carried_out(talk):
+    assert talk("내일 회의 잡고 모레 아침 7시에 깨워 줘") == "몇 시로 잡을까요?"
+    talk("오후 3시")
+    assert talk.entries == ["02 15:00 회의", "03 07:00 알람"]
+
+
+def test_a_change_of_subject_drops_the_requests_that_wait(talk):
+    talk("내일 회의 잡고 모레 아침 7시에 깨워 줘", "지금 몇 시야?")
+    assert talk.entries == []
+
+
+@pytest.mark.parametrize("text", ["목요일 오후 3시에 회의 잡지 마", "금요일 회의는 취소하지 말아 줘"])
+def test_a_prohibition_changes_nothing(busy, text):
+    assert busy(text) == "네, 그대로 둘게요."
+    assert busy.entries == BUSY
+
+
+def test_a_repetition_keeps_to_its_start_and_end(talk):
+    talk("3월 8일부터 3월 14일까지 매주 수요일 오후 3시에 요가 넣어 줘", "응")
+    assert talk.entries == ["10 15:00 요가"]
+
+
+@pytest.mark.parametrize(
+    ("entities", "left"),
+    [
+        ([Entity("date", "수요일", value="2027-03-03", role="until")], BUSY[2:]),
+        ([Entity("content", "면접", role="not"), Entity("date", "내일", value="2027-03-02")], BUSY[1:]),
+        ([Entity("date", "개학", role="until")], BUSY),
+    ],
+)
+def test_roles_narrow_what_is_sought(busy, entities, left):
+    details = Details.sought(Turn(text="", entities=tuple(entities)), NOW.date())
+    entries = busy.assistant.tasks.agenda.between(NOW, datetime(2027, 3, 20))
+    assert [text for text, entry in zip(BUSY, entries, strict=True) if not details.fits(entry)] == left

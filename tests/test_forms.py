@@ -4,12 +4,19 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from conftest import NOW, damhwa, json_rows, write_rows
 from damhwa import Entity, Hypothesis, Part, Pipeline, read_turns, write_turns
+from damhwa.core.context import Context
+from damhwa.corpus.sentences import read_turn
+from damhwa.korean.lexicon import Lexicon
 from damhwa.slu.accounting import Leftovers, leftovers
+from damhwa.slu.values import with_values
 
 SATURDAY = datetime(2027, 1, 2, 9)
+PIECES = "내일 |회의 잡고 |깨워 줘. |ㅋㅋ |😀|謝謝, |3시|1:1 |Zoom|30분 전에 |말고 |12,000|٣|é| |?|다음 주".split("|")
 
 
 @pytest.fixture(scope="module", params=["auto", "vosk"], ids=["encoder", "svm"])
@@ -154,3 +161,29 @@ def test_a_file_s_own_parts_and_roles_are_kept(tmp_path):
     row = {"id": "1", "speaker": "user", "parts": 2, "entities": [{"type": "a", "text": "b", "role": 7}]}
     write_turns(tmp_path / "b.jsonl", read_turns(write_rows(tmp_path / "a.jsonl", [row])))
     assert json_rows((tmp_path / "b.jsonl").read_text("utf-8")) == [row]
+
+
+@pytest.mark.parametrize(
+    ("marked", "values"),
+    [
+        ("{date:다음 주} {date:금요일}", ["2027-03-12"]),
+        ("{date:다음 달}에 있잖아 {date:3일}하고 {date:4일}", ["2027-04-03", "2027-04-04"]),
+        ("{date:3월 30일}하고 {date:2일}", ["2027-03-30", "2027-04-02"]),
+        ("{date:이번 주}랑 {date:다음 주}", ["2027-03-01/2027-03-07", "2027-03-08/2027-03-14"]),
+        ("{date:내일}부터 {duration:사흘 동안}", ["2027-03-02/2027-03-04", "P3D"]),
+        ("{time:오후 3시} {time/before:한 30분 전쯤}", ["15:00", "14:30"]),
+        ("{time/before:30분 전}", [None]),
+        ("{date:금요일} {date/before:하루 전}", ["2027-03-05", "2027-03-04"]),
+    ],
+)
+def test_values_that_lean_on_each_other(marked, values):
+    turn, kinds = read_turn(marked, "request a-b"), {name: name for name in ("date", "time", "duration")}
+    form = with_values(turn.form, turn.text, kinds, Lexicon.of(), NOW, Context())
+    assert [entity.value for entity in form.entities] == values
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=9))
+def test_any_typed_text_is_kept_with_its_entities_in_place(pipeline, pieces):
+    result = pipeline.understand(text := "".join(pieces).strip())
+    assert (result.text, result.status in ("ok", "unsure")) == (text, True)
+    assert all(text[entity.start : entity.end] == entity.text != "" for entity in result.entities)

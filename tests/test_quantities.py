@@ -41,6 +41,7 @@ def test_numbers(span, value, unit):
         (resolve_money, "삼만 이천오백 원", "32500"),
         (resolve_money, "3만 2500원", "32500"),
         (resolve_money, "1억 2천만 원", "120000000"),
+        (resolve_money, "1억 2천", "120000000"),
         (resolve_money, "2.5만 원어치", "25000"),
         (resolve_duration, "한 시간 반", "PT1H30M"),
         (resolve_duration, "90분", "PT1H30M"),
@@ -57,7 +58,9 @@ def test_money_durations_and_digits(resolve, span, value):
     assert resolve(span) == Value(value)
 
 
-@pytest.mark.parametrize("span", ["두세 명", "삼천삼천 원", "두어 시간", "", "김밥", "일" * 500, "1" * 59 + "ㅋ"])
+@pytest.mark.parametrize(
+    "span", ["두세 명", "열 명 이상", "삼천삼천 원", "두어 시간", "", "김밥", "일" * 500, "1" * 59 + "ㅋ"]
+)
 def test_what_is_vague_or_no_number_has_no_amount(span):
     assert [resolve(span) for resolve in RESOLVERS[:3]] == [None] * 3
 
@@ -98,6 +101,12 @@ def test_no_span_raises(span):
         ("두 마리 치킨 주세요", [("menu", "두 마리 치킨")], [("menu", "두 마리 치킨")]),
         ("BBQ2 세트로", [("menu", "Q")], [("menu", "BBQ2")]),
         ("삼만 이천 원이요", [("price", "이천 원")], [("price", "삼만 이천 원")]),
+        ("010-2345-6789 2개요", [("phone", "6789"), ("count", "2개")], [("phone", "010-2345-6789"), ("count", "2개")]),
+        (
+            "한 줄 반 마리 구이",
+            [("count", "한 줄"), ("menu", "반 마리 구이")],
+            [("count", "한 줄"), ("menu", "반 마리 구이")],
+        ),
         ("010-2345-6789요", [("phone", "2345")], [("phone", "010-2345-6789")]),
     ],
 )

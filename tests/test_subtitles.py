@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -100,3 +101,8 @@ def test_word_times_are_read_back(tmp_path, suffix):
 def test_a_file_s_own_words_field_is_kept(tmp_path, own):
     write_turns(tmp_path / "b.jsonl", read_turns(write_rows(tmp_path / "a.jsonl", [{"text": "네", "words": own}])))
     assert json_rows((tmp_path / "b.jsonl").read_text("utf-8"))[0]["words"] == own
+
+
+def test_a_row_s_own_word_times_outlast_a_run_and_an_earlier_result_s_do_not():
+    own = Turn(words=(Word("네", 0, 1),))
+    assert (own.blank().words, replace(own, status="ok").blank().words) == (own.words, None)

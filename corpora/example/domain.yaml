@@ -6,7 +6,8 @@ speech_acts: [greeting, opening, expressive, request, response, ask-ref, reject,
 # TABLE-OPERATION or TABLE-OPERATION-FIELD, and `none` for every other subject.
 concepts: [light-on, light-on-room, light-off, light-off-room, none]
 
-# Each entity type with its kind: date, time, name (an open list) or value (a closed one).
+# Each entity type with its kind: name (an open list), value (a closed one), or one that gets a value:
+# date, time, number, money, duration or digits.
 entities: {room: value, time: time}
 
 # The lists of what people say before and after a phrasing.

@@ -1,7 +1,7 @@
 """What a turn says about an entry: its entities, read as days, times and words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
@@ -16,8 +16,8 @@ from damhwa.korean.text import letters
 from damhwa.korean.when import WEEKDAY_CODES, falls_on_next_day, resolve_date, resolve_time
 
 _SOUNDS_LIKE = 80  # percent of a word's sounds that must be found in the entry
-_SIDE_ROLES = ("not", "start", "until")
-_DAY = timedelta(days=1)
+_BOUNDS = ("start", "until")
+_DAY, _YEAR = timedelta(days=1), timedelta(days=366)
 _EXCEPT = re.compile(r"(\w+?)(?: ?(?:일정|약속|알람))?[은는만을를]? ?(?:빼고|빼놓고|남기고|남겨|제외|놔두고)")
 
 
@@ -51,7 +51,7 @@ def _a_day_later(rule: str) -> str | None:
 
 @dataclass
 class Details:
-    """By entity type; a later value replaces an earlier one."""
+    """By entity type, or by the role of a repetition's bound; a later value replaces an earlier one."""
 
     entities: dict[str, Entity] = field(default_factory=dict)
     spared: list["Details"] = field(default_factory=list)
@@ -64,14 +64,18 @@ class Details:
         return details
 
     @classmethod
-    def sought(cls, turn: Turn) -> "Details":
+    def sought(cls, turn: Turn, today: date) -> "Details":
         """For finding entries, where a turn may name several days, and exceptions."""
         text, entities, spared = turn.text or "", list(turn.entities or ()), []
         for match in _EXCEPT.finditer(text):
             named = [entity for entity in entities if match.start() < (entity.end or 0) <= match.end()]
             spared.append(cls.of([replace(entity, role=None) for entity in named] or [Entity("content", match[1])]))
             entities = [entity for entity in entities if entity not in named]
+        spared += [cls.of([replace(entity, role=None)]) for entity in entities if entity.role == "not"]
+        entities = [entity for entity in entities if entity.role != "not"]
         details = cls.of(entities)
+        if bounds := [entity for entity in entities if entity.role in _BOUNDS]:
+            return cls(details.entities | {"date": details._between(bounds, today)}, spared)
         dates = [
             (entity.text, days) for entity in entities if entity.type == "date" and (days := cls.of([entity]).days)
         ]
@@ -82,11 +86,28 @@ class Details:
             spared += [cls.of([_stretch("", first, last)]) for first, last in gaps if first <= last]
         return cls(details.entities, spared)
 
+    def _between(self, bounds: Sequence[Entity], today: date) -> Entity:
+        """The days that a start and an end leave. One that is not understood leaves none."""
+        words = " ".join(entity.text for entity in bounds)
+        if self.rule or not all(entity.value for entity in bounds):
+            return self.entities["date"] if self.rule else Entity("date", words)
+        first = self._bound("start") or (self.days or (today,))[0]
+        return _stretch(words, first, self._bound("until") or first + _YEAR)
+
     def __bool__(self) -> bool:
         return bool(self.entities)
 
     def update(self, entities: Iterable[Entity]) -> None:
-        self.entities |= {entity.type: entity for entity in entities if entity.role not in _SIDE_ROLES}
+        for entity in entities:
+            if entity.role != "not":
+                self.entities[entity.role if entity.role in _BOUNDS else entity.type] = entity
+        if "start" in self.entities and not self.rule and "until" not in self.entities:
+            self.entities.setdefault("date", self.entities.pop("start"))
+
+    def _bound(self, role: str) -> date | None:
+        """The first day of the `start`, or the last of the `until`."""
+        days = re.findall(r"\d{4}-\d\d-\d\d", self.value(role))
+        return date.fromisoformat(days[0 if role == "start" else -1]) if days else None
 
     def word(self, kind: str) -> str:
         return self.entities[kind].text if kind in self.entities else ""
@@ -102,6 +123,8 @@ class Details:
     @property
     def rule(self) -> str:
         rule = self.value("date") if self.value("date").startswith("FREQ") else ""
+        if rule and (until := self._bound("until")) and "UNTIL" not in rule:
+            rule += f";UNTIL={until:%Y%m%d}"
         return (self.is_after_midnight and _a_day_later(rule)) or rule
 
     @property
@@ -162,8 +185,10 @@ class Details:
         if days := self.days:
             return days[0]
         hour = _times(self.value("time"))[0] if self.has_hour else time.max.replace(microsecond=0)
-        today = datetime.combine(now, hour)
-        return (rrulestr(self.rule or "FREQ=DAILY", dtstart=today).after(now) or today).date()
+        named = self.entities["date"].date if self.rule else None
+        start = date.fromisoformat(named) if named else self._bound("start")
+        first = datetime.combine(max(now.date(), start or date.min), hour)
+        return (rrulestr(self.rule or "FREQ=DAILY", dtstart=first).after(now) or first).date()
 
     def relative_to(self, entry: Entry) -> "Details":
         """As new values for the entry: 한 시간 뒤 and 이틀 뒤 count from it, and a bare hour keeps near its own."""

@@ -10,7 +10,7 @@ from tzlocal import get_localzone
 from damhwa.assistant import phrases
 from damhwa.assistant.calendar.agenda import Agenda
 from damhwa.assistant.calendar.file import CalendarFile, ConflictError
-from damhwa.assistant.talk import LEAVE_IT, DroppedError, Reply, Task, says
+from damhwa.assistant.talk import DroppedError, Reply, Task, says
 from damhwa.assistant.tasks import Tasks
 from damhwa.core.turns import NO_CONCEPT, Turn, field_of, task_of
 from damhwa.inference.conversation import Conversation
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _UNDO = r"되돌[려리릴]|실행 ?취소|원래대로|복구 ?(해|하|시켜|좀|부탁|\W*$)|되살[려리릴]|방금 ?(한 ?)?(거|것) ?취소"
 _CALL_OFF = r"^\W*((아니|아니야|아|그냥)\W+)*(취소|그만|됐어|관둬)\w{0,3}( ?(줘|주세요))?\W*$"
+_CORRECTION = r"^\W*(아+\W+)?(아니|아뇨|아냐)|(?<!지)(?<!지 )말고|아니[라고]"
 _MOST_QUESTIONS_IN_VAIN = 3
 
 
@@ -96,8 +97,8 @@ class Assistant(Session):
     def _answer_all(self, heard: Turn) -> Reply:
         """Each request in its order, as far as the first that needs an answer."""
         first, *others = list(heard.requests_apart()) or [heard]
-        self._waiting += others
         replies = [self._attempt(first)]
+        self._waiting += others
         while self._waiting and not self._task:
             replies.append(self._attempt(self._waiting.pop(0)))
         return replace(replies[-1], text=" ".join(reply.text for reply in replies))
@@ -126,6 +127,7 @@ class Assistant(Session):
             return self._ending(finished.value)
         self._in_vain = self._in_vain + 1 if answer and question == self._question else 0
         if self._in_vain == _MOST_QUESTIONS_IN_VAIN:
+            self._waiting.clear()
             return self._ending(
                 Reply("죄송해요, 알아듣지 못했어요. 처음부터 다시 해 볼게요.", "expressive", NO_CONCEPT)
             )
@@ -143,12 +145,13 @@ class Assistant(Session):
             if not is_new_subject:
                 return self._step(self._task, turn)
             self._task = self._question = None
+            self._waiting.clear()
         if says(turn, _UNDO) or says(turn, _CALL_OFF):
             return self._step(self.tasks.undo(self._conversation.context.task), None)
         table, _, operation = task_of(concept).partition("-")
         if table == "clock":
             return self._tell_clock(turn)
-        if act == "reject" and operation and says(turn, LEAVE_IT):
+        if act == "reject" and operation and not says(turn, _CORRECTION):
             return Reply("네, 그대로 둘게요.", "accept", task_of(concept))
         # Right after adding: 장소는 강남역이야, or 아니 4시.
         amends = (

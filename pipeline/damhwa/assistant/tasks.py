@@ -65,7 +65,7 @@ class Tasks:
         return self._finder.pointed(turn, Details.of(turn.entities or ()))
 
     def _sought(self, turn: Turn) -> Details:
-        return self._finder.pointed(turn, Details.sought(turn))
+        return self._finder.pointed(turn, Details.sought(turn, self._clock().date()))
 
     def search(self, turn: Turn) -> Reply:
         concept, now, details = turn.concept or "", self._clock(), self._sought(turn)

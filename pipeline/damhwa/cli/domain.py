@@ -36,4 +36,6 @@ def check(
     for warning in warnings:
         print(printable(f"warning: {warning}"))
     phrasings, values = (sum(map(len, part.values())) for part in (domain.phrasings, domain.words))
-    print(f"{domain.tags.name}: {phrasings} phrasings, {values} list lines, no mistakes, {len(warnings)} warnings")
+    written = sum(len(each.turns) for each in domain.written)
+    sizes = f"{phrasings} phrasings, {written} marked-up turns, {values} list lines"
+    print(f"{domain.tags.name}: {sizes}, no mistakes, {len(warnings)} warnings")

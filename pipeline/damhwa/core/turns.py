@@ -15,7 +15,6 @@ Speaker = Literal["user", "system"]
 Status = Literal["ok", "unsure", "no-speech", "error"]
 
 NO_CONCEPT = "none"
-_UNCOUNTED = "duration"  # the paper has no such type, and its error rate leaves it out
 WRITTEN = "sentences/"
 """How the `phrasing` of a domain's marked-up sentence begins."""
 
@@ -78,7 +77,7 @@ class SemanticForm:
     @property
     def key(self) -> tuple[str, str, frozenset[tuple[str, str]]]:
         """Two forms match when their keys are equal: spacing, order, roles and numbers' writing do not count."""
-        return self.speech_act, self.concept, frozenset(e.key for e in self.entities if e.type != _UNCOUNTED)
+        return self.speech_act, self.concept, frozenset(entity.key for entity in self.entities)
 
     @property
     def entity_types(self) -> frozenset[str]:
@@ -192,7 +191,9 @@ class Turn:
     def blank(self) -> "Turn":
         """The turn without its words, its tags or an earlier result: all that recognition may know of it."""
         answers = ("text", "spoken", "speech_act", "concept", "entities", "status", "message", "confidence")
-        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses", "words", "parts"))
+        cleared: dict[str, Any] = dict.fromkeys((*answers, "engine", "reasons", "hypotheses", "parts"))
+        if self.status:  # any other row's word times are its owner's
+            cleared["words"] = None
         return replace(self, **cleared)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from damhwa.core.turns import Turn
 from damhwa.formats.rows import Row, to_row
 
-_TAGS = ("dialogue", "spoken", "prompt", "speech_act", "concept", "entities")
+_TAGS = ("dialogue", "spoken", "prompt", "speech_act", "concept", "entities", "parts")
 
 
 @dataclass(frozen=True)

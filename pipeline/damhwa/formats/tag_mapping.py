@@ -73,9 +73,14 @@ class TagMapping:
         slots = [(entity, self._target("slots", entity.type, place)) for entity in turn.entities or ()]
         if all(target == KEEP for _, target in slots):
             return turn
-        entities = (slot if target == KEEP else replace(slot, type=target) for slot, target in slots if target != DROP)
+        kept = [(slot, slot.type if target == KEEP else target) for slot, target in slots if target != DROP]
+        ours = {slot: replace(slot, type=name) for slot, name in kept}
+        parts = turn.parts and tuple(
+            replace(part, entities=tuple(ours[slot] for slot in part.entities if slot in ours)) for part in turn.parts
+        )
+        entities = tuple(replace(slot, type=name) for slot, name in kept)
         source_slots = [{"type": slot.type, "text": slot.text} for slot, _ in slots]
-        return replace(turn, entities=tuple(entities), extra={"source_slots": source_slots, **turn.extra})
+        return replace(turn, entities=entities, parts=parts, extra={"source_slots": source_slots, **turn.extra})
 
     def refuse_unmapped(self) -> None:
         if not self.unmapped:

@@ -34,7 +34,7 @@ def negations(morphemes: Sequence[Morpheme]) -> Iterator[Morpheme]:
 
 
 def prohibition_of(request: str, wording: tuple[str, str], kept: int = 0) -> str | None:
-    """예약해 주세요 as 예약하지 마세요. None unless it is one clause, with its verb after its first `kept` characters."""
+    """예약해 주세요 as 예약하지 마세요. None unless it is one clause, with its verb after `kept` characters."""
     morphemes = list(analyse(request).morphemes)
     if any(negations(morphemes)):
         return None

@@ -11,8 +11,8 @@ from damhwa.korean.when.value import Value
 from damhwa.korean.when.words import DAY_COUNTS, any_of
 
 COUNTERS = (
-    "개 명 분 사람 인분 인 줄 마리 판 병 잔 접시 그릇 공기 조각 봉지 상자 박스 세트 팩 캔 통 권 장 대 벌 켤레 송이 자리 "
-    "테이블 번 회 살 층 킬로그램 킬로 그램 리터 근 퍼센트 도"
+    "개 명 분 사람 인분 인 줄 마리 판 병 잔 접시 그릇 공기 조각 봉지 상자 박스 세트 팩 캔 통 권 장 대 벌 켤레 "
+    "송이 자리 테이블 번 회 살 층 킬로그램 킬로 그램 리터 근 퍼센트 도"
 ).split()
 _LONGEST = 60  # characters; bounds the work that any text can cause
 _UNITS = "하나|한|둘|두|셋|세|석|넷|네|넉|다섯|여섯|일곱|여덟|아홉"
@@ -23,11 +23,12 @@ _SINO = f"(?:{_DIGITS}|[영일이삼사오육칠팔구십백천만억])(?: ?(?:{
 NUMERAL = f"(?:(?:{_SINO} ?)??{_NATIVE}|{_SINO}(?: ?점(?: ?[영일이삼사오육칠팔구])+)?|반)"
 _ODD_NUMERALS = {"반": 0.5, "석": 3, "넉": 4}
 _VAGUE = re.compile(f"{_UNITS}|어|너|댓|몇|여")  # what follows the first numeral in 두세 명 or 두어 개
+_BOUNDS = ("이상", "이하", "미만", "초과", "넘게")
 _POWERS = {"억": 10**8, "만": 10**4, "천": 1000, "백": 100, "십": 10}
 _DIGIT_NAMES = {"공": 0, "영": 0, "빵": 0, "륙": 6, "하나": 1, "둘": 2, "셋": 3, "넷": 4}
 _DIGIT_NAMES |= {name: at for at, name in enumerate("일이삼사오육칠팔구", 1)}
 _DIGIT_NAMES |= {name: at for at, name in enumerate("다섯 여섯 일곱 여덟 아홉".split(), 5)}
-_HEDGED = re.compile(r"(?:약|대략|총|모두|딱)?(?P<rest>.+?)(?:정도|쯤|가량|씩|짜리|어치|동안|간(?<!시간))*")
+_HEDGED = re.compile(r"(?:약|대략|총|모두|딱)?(?P<rest>.+?)(?:정도|쯤|가량|씩|짜리|어치|동안|간(?<!시간)|이?요)*")
 _LENGTH_UNITS = {
     "년": "Y",
     "개월": "M",
@@ -92,7 +93,11 @@ def resolve_number(span: str) -> Value | None:
     cut = next((cut for cut in cuts if text[cut:] in ("", *COUNTERS)), cuts[0])
     unit = text[cut:]
     is_own_word = f" {unit}" in span
-    if unit not in COUNTERS and (not re.fullmatch("[가-힣A-Za-z%]{0,5}", unit) or (_VAGUE.match(unit) and not is_own_word)):
+    if unit.endswith(_BOUNDS):
+        return None
+    if unit not in COUNTERS and (
+        not re.fullmatch("[가-힣A-Za-z%]{0,5}", unit) or (_VAGUE.match(unit) and not is_own_word)
+    ):
         return None
     try:
         return Value(_decimal(_value(text[:cut]) + half), unit=unit or None)
@@ -103,6 +108,7 @@ def resolve_number(span: str) -> Value | None:
 def resolve_money(span: str) -> Value | None:
     """In won."""
     text = _bare(span).removeprefix("₩").removesuffix("원")
+    text += "만" * bool(re.search("억[^만]*[천백]$", text))  # 1억 2천 is never a hundred million and two thousand
     try:
         value = _value(text) if re.fullmatch(_SINO, text) else None
     except ValueError:
@@ -157,8 +163,9 @@ def resolve_digits(span: str) -> Value | None:
 def count_pattern(own_counters: Iterable[str] = ()) -> re.Pattern[str]:
     """A numeral that begins a word, and its counter."""
     counters = pattern_of(sorted({*COUNTERS, *own_counters}, key=len, reverse=True))
-    return re.compile(f"(?:(?<![\\w.,])|(?<=[가-힣])(?=\\d)){NUMERAL} ?(?:{counters})(?: ?반(?![가-힣]))?")
+    start, half = r"(?:(?<![\w.,])|(?<=[가-힣])(?=\d))", f"(?: ?반(?! ?(?:{counters})|[가-힣]))?"
+    return re.compile(f"{start}{NUMERAL} ?(?:{counters}){half}")
 
 
 MONEY = re.compile(f"(?<![가-힣\\d.,]){_SINO} ?원")
-WRITTEN_DIGITS = re.compile(r"\d+(?:[ .-]\d+)*")
+WRITTEN_DIGITS = re.compile(r"\d+(?:[.-]\d+| \d{3,})*")

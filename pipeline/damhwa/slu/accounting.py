@@ -75,11 +75,9 @@ def leftovers(text: str, part: Part, kinds: Mapping[str, str], known: Collection
 
     def rules_out_a_value(negator: Morpheme) -> bool:
         ends = [entity.end or 0 for entity in part.entities if entity.role in ("not", "from")]
-        return (
-            is_taken_back(negator.start)
-            and "지" not in text[negator.start - 2 : negator.start]
-            or any(0 <= negator.start - end <= 2 for end in ends)
-        )
+        follows_a_verb = "지" in text[max(0, negator.start - 2) : negator.start]
+        is_correction = is_taken_back(negator.start) and not follows_a_verb
+        return is_correction or any(0 <= negator.start - end <= 2 for end in ends)
 
     may_negate = part.speech_act == "reject" or part.speech_act.startswith("ask")
     negators = [] if may_negate else [m for m in negations(analyse(text).morphemes) if m in outside]

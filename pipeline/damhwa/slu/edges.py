@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from damhwa.core.turns import Entity
@@ -14,6 +14,7 @@ from damhwa.slu.values import has_value
 _LATIN_OR_DIGITS = re.compile(r"[A-Za-z\d]+(?:[&:./+#-][A-Za-z\d]+)*[+#]*")
 _MOSTLY = 0.8
 _OPEN_KINDS = ("name", "value")
+_WHOLES = {"money": MONEY, "digits": WRITTEN_DIGITS, **dict.fromkeys(_OPEN_KINDS, _LATIN_OR_DIGITS)}
 _PARTICLE = re.compile(r"(?![가-힣])|이|[을를은는가도만요에랑과와로씩입예인으하주줘쯤정짜]")
 
 
@@ -47,41 +48,42 @@ class Edges:
         self._type_of = {unit: own.most_common(1)[0][0] for unit, own in uses.items()}
         self._counts = count_pattern(self._type_of) if self._type_of else None
 
-    def _whole(self, entity: Entity, text: str) -> Entity:
+    def _whole(self, entity: Entity, text: str, others: Sequence[Entity]) -> Entity:
+        """It never grows into an entity of another type."""
         kind, start, end = self._kinds.get(entity.type, ""), entity.start or 0, entity.end or 0
-        pattern = {"money": MONEY, "digits": WRITTEN_DIGITS}.get(
-            kind, _LATIN_OR_DIGITS if kind in _OPEN_KINDS else None
-        )
-        for match in pattern.finditer(text) if pattern else ():
+        rivals = [other for other in others if other.type != entity.type]
+        first = max((other.end or 0 for other in rivals if (other.end or 0) <= start), default=0)
+        last = min((other.start or 0 for other in rivals if (other.start or 0) >= end), default=len(text))
+        for match in pattern.finditer(text, first, last) if (pattern := _WHOLES.get(kind)) else ():
             if _overlaps(entity, match) and (kind != "money" or has_value(kind, match[0])):
                 start, end = min(start, match.start()), max(end, match.end())
         return _placed(entity, text, start, end)
 
-    def _with_count(self, entities: Sequence[Entity], count: re.Match[str]) -> Iterator[Entity]:
+    def _is_fixed(self, name: Entity, count: re.Match[str]) -> bool:
+        """A known name, a value of another kind, or a name that the count is the beginning of."""
+        is_open = self._kinds.get(name.type) in _OPEN_KINDS and letters(name.text) not in self._dictionary.types
+        return not is_open or (name.start or 0) >= count.start() or (name.end or 0) > count.end()
+
+    def _with_count(self, entities: Sequence[Entity], count: re.Match[str]) -> list[Entity]:
         """The count as one entity. A name gives up its part of it, as 김밥 열 does in 김밥 열두 줄."""
         text, value = count.string, resolve_number(count[0])
         own = [entity for entity in entities if _overlaps(entity, count)]
         counting = [entity.type for entity in own if entity.type in self._type_of.values()]
         names = [entity for entity in own if entity.type not in counting]
-        is_taken = any(
-            self._kinds.get(name.type) not in _OPEN_KINDS or letters(name.text) in self._dictionary.types
-            for name in names
-        )
-        is_plain = " " in count[0] or count[0][0].isdigit()  # 이분 and 세대 are other words
-        if not value or is_taken or not (counting or (is_plain and _PARTICLE.match(text, count.end()))):
-            yield from entities
-            return
-        yield from (entity for entity in entities if entity not in own)
-        for name in names:
-            if text[name.start : count.start()].strip() and (name.start or 0) < count.start():
-                yield _placed(name, text, name.start or 0, count.start())
-        if kind := (counting[0] if counting else own and self._type_of.get(value.unit or "")):
-            yield Entity(kind, count[0], *count.span())
+        is_plain = (" " in count[0] or count[0][0].isdigit()) and _PARTICLE.match(text, count.end())  # unlike 세대
+        if not value or any(self._is_fixed(name, count) for name in names) or not (counting or (names and is_plain)):
+            return list(entities)
+        kind = counting[0] if counting else self._type_of.get(value.unit or "")
+        return [
+            *(entity for entity in entities if entity not in own),
+            *(_placed(name, text, name.start or 0, count.start()) for name in names),
+            *([Entity(kind, count[0], *count.span())] if kind else []),
+        ]
 
     def mended(self, entities: Sequence[Entity], text: str) -> tuple[Entity, ...]:
-        found = [self._whole(entity, text) for entity in entities]
+        found = [self._whole(entity, text, entities) for entity in entities]
         for count in self._counts.finditer(text) if self._counts else ():
-            found = list(self._with_count(found, count))
+            found = self._with_count(found, count)
         apart: list[Entity] = []
         for entity in sorted(found, key=lambda entity: (entity.start, -(entity.end or 0))):
             done = apart[-1].end or 0 if apart else 0

@@ -48,7 +48,11 @@ class Classifiers:
 
     @classmethod
     def fit(
-        cls, examples: Sequence[Sequence[str]], labels: Mapping[str, Sequence[str]], sources: Sequence[int]
+        cls,
+        examples: Sequence[Sequence[str]],
+        labels: Mapping[str, Sequence[str]],
+        sources: Sequence[int],
+        importance: Sequence[float] | float = 1,
     ) -> "Classifiers":
         """Margins become probabilities by a softmax, scaled on sources (templates) that a trial SVM did not see."""
         from scipy.sparse import csr_matrix
@@ -64,7 +68,7 @@ class Classifiers:
             (len(rows), len(features)),
         )
         _, source_of, repeats = np.unique(sources, return_inverse=True, return_counts=True)
-        weights = repeats[source_of] ** -0.5
+        weights = repeats[source_of] ** -0.5 * np.asarray(importance)
         weights /= weights.mean()
         is_trial = np.asarray(sources) % _CALIBRATION_SHARE == 0
 

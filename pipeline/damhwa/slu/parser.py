@@ -63,7 +63,7 @@ def _fit_classifiers(samples: Sequence[Sample], entities: EntityRecognizer) -> C
     for sample in samples:
         spans = sample.spans if sample.is_fully_marked else entities.find(sample.utterance, sample.context.asked_field)
         features.append([*sentence_features(sample.utterance, spans), *sample.question])
-    return Classifiers.fit(features, labels, [turn.source for turn in turns])
+    return Classifiers.fit(features, labels, [turn.source for turn in turns], [sample.weight for sample in samples])
 
 
 def _move_columns(model: Classifiers) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, task_of
 from damhwa.korean.morphemes import analyse
+from damhwa.korean.text import letters
 from damhwa.slu.linear import Classifiers
 from damhwa.slu.parser import SemanticParser
 from damhwa.slu.samples import Sample
@@ -34,7 +35,8 @@ def _places(text: str) -> Iterator[int]:
         before = [morpheme for morpheme in morphemes if morpheme.start < space.start()]
         after = [morpheme for morpheme in morphemes if morpheme.start >= space.end()]
         is_inside = _SHORTEST_SIDE <= space.start() <= len(text) - _SHORTEST_SIDE
-        if is_inside and before and after and after[0].tag != "VX":
+        has_letters = letters(text[: space.start()]) and letters(text[space.end() :])
+        if is_inside and has_letters and before and after and after[0].tag != "VX":
             last = before[-2] if before[-1].form == "요" and len(before) > 1 else before[-1]
             if last.tag in _ENDINGS or before[-1].form in ("요", "좀"):
                 yield space.end()
@@ -85,7 +87,7 @@ def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifie
 def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Split:
     cuts, sureness = [0], 1.0
     for place in _places(text) if splitter else ():
-        if splitter and len(cuts) < _MOST_PARTS:
+        if splitter and len(cuts) < _MOST_PARTS and letters(text[cuts[-1] : place]):
             log_chances = splitter.log_probabilities(_features(text[cuts[-1] :], place - cuts[-1], parser))[_CUT]
             chance = float(np.exp(log_chances[splitter.classes[_CUT].index(_CUT)]))
             sureness = min(sureness, chance if chance > _LIKELY else 1 - chance)

@@ -31,6 +31,7 @@ class Sample:
     question: Sequence[str] = ()
     """What the classifiers are told of the open question."""
     lost_entities: bool = False
+    weight: float = 1
 
     @property
     def is_fully_marked(self) -> bool:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from damhwa.slu.encoder.running import TextEncoder
 
 SVM, FROZEN, TUNED = "svm", "frozen", "tuned"
-_ENCODER_SHARE = {FROZEN: 0.4, TUNED: 0.7}
+_ENCODER_SHARE = {FROZEN: 0.35, TUNED: 0.7}
 _ENCODER_SHARE_OF_TAGS = 0.7
 _LEAST_CHANCE = 1e-4
 WITH_LEFTOVERS = 0.5

@@ -10,7 +10,7 @@ from damhwa.core.turns import Entity, Part, SemanticForm
 from damhwa.korean.lexicon import NO_WORDS, Lexicon
 from damhwa.korean.quantities import resolve_digits, resolve_duration, resolve_money, resolve_number
 from damhwa.korean.when import Value, is_about_past, resolve_date, resolve_time
-from damhwa.slu.related import as_lead, in_full, moved_within_its_week
+from damhwa.slu.related import as_lead, in_full, moved_within_its_week, past_the_month_s_end
 
 _ANY_DAY = datetime(2024, 1, 1)
 
@@ -48,7 +48,8 @@ def _resolved(part: Part, text: str, kinds: Mapping[str, str], around: Surroundi
         settled = [other.value for other in same_type if other.value and not other.alternatives]
         own, value = replace(around, near=settled[-1] if settled else None), None
         if resolve := RESOLVERS.get(kinds.get(entity.type, "")):
-            value = moved_within_its_week(entity, done, own.now) or resolve(wording, own) or resolve(entity.text, own)
+            shared = past_the_month_s_end(resolve(wording, own), entity, done) if wording != entity.text else None
+            value = moved_within_its_week(entity, done, own.now) or shared or resolve(entity.text, own)
         done.append(replace(entity, **vars(value)) if value else entity)
     return replace(
         part, entities=tuple(as_lead(entity, done) if entity.role == "before" else entity for entity in done)

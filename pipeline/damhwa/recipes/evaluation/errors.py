@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.core.turns import SemanticForm, Turn
+from damhwa.core.turns import Turn
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.text import letters, spoken, written
 
@@ -43,6 +43,7 @@ RATES = {
     "concept": ("right_concepts", "tagged"),
     "entity_f1": ("matched_entities", "entities"),
 }
+_DURATION = "duration"  # the paper has no such type, so a reference need not mark it
 ERROR_RATES = ("wer", "morpheme_wer", "cer", "ser")
 _COLUMNS = [field.name for field in fields(Errors)]
 
@@ -60,7 +61,9 @@ def count_errors(reference: Turn, result: Turn) -> Errors:
     counts += [Levenshtein.distance(as_written, written(heard)), len(as_written)]
     if (wanted := reference.form) is None:
         return Errors(*counts, *[0] * 6)
-    ours, theirs = wanted.key[2], SemanticForm("", "", result.entities or ()).key[2]
+    ours, theirs = wanted.key[2], {entity.key for entity in result.entities or ()}
+    if _DURATION not in wanted.entity_types:
+        theirs = {key for key in theirs if key[0] != _DURATION}
     act, concept = wanted.speech_act == result.speech_act, wanted.concept == result.concept
     tags = [
         1,

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from damhwa.core.turns import Turn
-from damhwa.inference.model import read_settings
+from damhwa.inference.model import Model, read_settings
 from damhwa.korean.text import letters
 from damhwa.recipes.training.material import Material
 from damhwa.runtime.errors import ModelError, UsageError
@@ -32,7 +32,7 @@ class Calibrated(NamedTuple):
 
 
 def held_out(material: Material) -> list[Example]:
-    """One turn of every few phrasings. Templates share their lists, and so flatter; they count only for want of more."""
+    """One turn of every few phrasings. Templates share their lists and so flatter: they are the last resort."""
     turns = {turn.source: (turn, context) for turn, context in material.user_examples if letters(turn.text or "")}
     examples = [example for source, example in turns.items() if source % _HELD_OUT_SHARE == 0]
     written = [example for example in examples if example[0].is_written_out]
@@ -49,6 +49,10 @@ class EncoderPlan:
     encoder: str = FROZEN
     epochs: int = EPOCHS
 
+    @property
+    def takes_all_cores(self) -> bool:
+        return self.encoder == TUNED
+
     def check(self) -> None:
         if self.encoder == TUNED and not find_spec("torch"):
             raise UsageError("--encoder tuned needs PyTorch: install damhwa with its [tune] extra")
@@ -60,7 +64,8 @@ class EncoderPlan:
 
             return fine_tune(samples, Variation(samples).as_if_heard, self.epochs, cores())
         try:
-            return fit_frozen(samples) if self.encoder == FROZEN else None
+            # The published encoder is weak in Korean. The built-in model's does far better, on other subjects too.
+            return fit_frozen(samples, Model.load().heads().changes) if self.encoder == FROZEN else None
         except ModelError as error:
             log.warning("Going on without the encoder: %s", error)
             return None

@@ -202,7 +202,8 @@ class Training:
         self.encoder.check()
         vosk_folder()
         decoded = self._with_tagged_prompts()._decoded(workers, whisper_turns)
-        parts = dict(workers.map(decoded._part, [_ENCODER, _TEXT, *range(FOLDS)]))
+        parts: dict[Any, Any] = {_ENCODER: decoded._part(_ENCODER)} if self.encoder.takes_all_cores else {}
+        parts |= workers.map(decoded._part, [name for name in (_ENCODER, _TEXT, *range(FOLDS)) if name not in parts])
         (arrays, class_lm), (heads, form_chances) = parts[_TEXT], parts[_ENCODER]
         outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
         pools = {}

@@ -36,6 +36,7 @@ FOLDS = 2
 _RARE = 0.003  # of an entity type's mentions
 _WORDING_ORDER = 4
 _VARIANTS = 2
+_GENERAL_SHARE = 0.3  # of the weight of a domain's own phrasings; more would drown a small one's tasks
 
 
 def fold_of(turn: Turn) -> int:
@@ -132,7 +133,9 @@ class Material:
     @cached_property
     def samples(self) -> list[Sample]:
         """A sentence that is written out comes with other values too, as a template does."""
-        samples = list(samples_of([*self.examples, *self.general]))
+        own, general = ({turn.source for turn, _ in examples} for examples in (self.user_examples, self.general))
+        weight = min(1, _GENERAL_SHARE * len(own) / max(1, len(general)))
+        samples = [*samples_of(self.examples), *(replace(each, weight=weight) for each in samples_of(self.general))]
         written = [each for each in samples if each.turn.is_written_out and each.turn.speaker == "user"]
         variation = Variation(samples)
         return samples + [variation.with_other_values(each) for each in written for _ in range(_VARIANTS)]
