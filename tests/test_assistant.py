@@ -44,7 +44,7 @@ BUSY = ["02 10:00 회의", "02 15:00 면접", "05 14:00 회의"]
 
 
 def test_it_asks_for_what_is_missing(talk):
-    assert talk("다음 주 수요일에 치과 예약 잡아 줘") == "몇 시로 잡을까요?"
+    assert talk("다음 주 수요일에 치과 검진 잡아 줘") == "몇 시로 잡을까요?"
     assert talk("세 시") == "오전인가요, 오후인가요?"
     assert talk("오후").startswith("3월 10일 수요일 오후 3시 치과")
     assert talk.entries[0].startswith("10 15:00 치과")

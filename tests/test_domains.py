@@ -45,7 +45,8 @@ def users(turns, split):
 def test_the_corpus_has_the_papers_size_and_tags(schedule, corpus):
     assert (len(users(corpus, "train")), len(users(corpus, "test"))) == (6353, 600)
     assert len({turn.speech_act for turn in corpus}) == len(schedule.tags.speech_acts) == 12
-    assert len({turn.concept for turn in corpus}) == len(schedule.tags.concepts) == 43
+    everything = Generator(schedule, "all", 0).turns(10_000)
+    assert len({turn.concept for turn in everything}) == len(schedule.tags.concepts) == 43
     assert len({entity.type for turn in corpus for entity in turn.entities} - {"duration"}) == 5
 
 
@@ -87,7 +88,9 @@ def test_a_new_phrasing_changes_only_its_own_turns(schedule):
     hello = schedule.phrasings["hello"]
     added = replace(hello[0], source="안녕 친구.", template=("안녕 친구.",), weight=20)
     changed = replace(schedule, phrasings=schedule.phrasings | {"hello": [*hello, added]})
-    before, after = (list(Generator(domain, "train", 0).turns(500)) for domain in (schedule, changed))
+    before, after = (
+        list(Generator(domain, "train", 0).turns(500, with_written=False)) for domain in (schedule, changed)
+    )
     assert {new.text for old, new in zip(before, after, strict=True) if old != new} == {"안녕 친구."}
 
 

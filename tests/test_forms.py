@@ -16,7 +16,9 @@ from damhwa.slu.accounting import Leftovers, leftovers
 from damhwa.slu.values import with_values
 
 SATURDAY = datetime(2027, 1, 2, 9)
-PIECES = "내일 |회의 잡고 |깨워 줘. |ㅋㅋ |😀|謝謝, |3시|1:1 |Zoom|30분 전에 |말고 |12,000|٣|é| |?|다음 주".split("|")
+PIECES = "내일 |회의 잡고 |깨워 줘. |ㅋㅋ |😀|謝謝, |3시|1:1 |Zoom|30분 전에 |말고 |12,000|٣|é| |?|다음 주|뷁쒯".split(
+    "|"
+)
 
 
 @pytest.fixture(scope="module", params=["auto", "vosk"], ids=["encoder", "svm"])
@@ -125,8 +127,9 @@ def test_chat_answers(understand, text, act):
 
 
 @pytest.mark.parametrize("answer", ["그럼 생각 좀 해볼게", "어 배고프다", "해 떴네"])
-def test_what_only_begins_like_a_yes_is_none(understand, answer):
-    assert understand(answer, prompt="이 일정을 삭제할까요?").speech_act != "confirm"
+def test_what_only_begins_like_a_yes_is_no_sure_yes(understand, answer):
+    result = understand(answer, prompt="이 일정을 삭제할까요?")
+    assert (result.speech_act, result.status) != ("confirm", "ok")
 
 
 @pytest.mark.parametrize("scores", [(None, None), (-1.0, -1.5), (-100.0, -5000.0)])

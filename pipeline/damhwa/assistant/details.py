@@ -99,6 +99,8 @@ class Details:
 
     def update(self, entities: Iterable[Entity]) -> None:
         for entity in entities:
+            if entity.type == "date" and (entity.value or "").startswith("FREQ") and "까지" in self.word("date"):
+                self.entities |= dict.fromkeys(_BOUNDS, self.entities["date"])  # 8일부터 14일까지 매주 수요일
             if entity.role != "not":
                 self.entities[entity.role if entity.role in _BOUNDS else entity.type] = entity
         if "start" in self.entities and not self.rule and "until" not in self.entities:

@@ -28,8 +28,8 @@ class Reader:
         understander, encoder = self.model.understander, self.engines.encoder() if self.uses_encoder else None
         found = understander.understand(text, context, self.names.dictionary if self.names else None, encoder)
         confidence = understander.confidence(found, encoder)
-        if ranking and ranking.hearing_confidence is None:
-            confidence = min(ranking.confidence, ranking.ceiling, found.ceiling)
-        elif ranking and ranking.hearing_confidence is not None:
-            confidence = min(confidence * ranking.hearing_confidence, ranking.ceiling)
-        return Meaning(found.form, confidence)
+        if ranking is None:
+            return Meaning(found.form, confidence)
+        if ranking.hearing_confidence is None:  # a model of format 1 has one chance for both
+            return Meaning(found.form, min(ranking.confidence, ranking.ceiling, found.ceiling))
+        return Meaning(found.form, min(confidence * ranking.hearing_confidence, ranking.ceiling))

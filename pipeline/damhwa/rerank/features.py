@@ -197,5 +197,7 @@ class FeatureExtractor:
             features[:, FEATURES.index(name)] = column
         if OTHER in lists:
             support = features[:, [FEATURES.index(name) for name in _SUPPORT]]
-            is_close &= keeps_new_words(self.parser.new_words(candidates[0].text), candidates, support)
+            named = [each.text for each in parses[0].form.entities if self.kinds.get(each.type) == "name"]
+            new_names = [letters(name) for name in named if not self.parser.knows(letters(name))]
+            is_close &= keeps_new_words([*self.parser.new_words(candidates[0].text), *new_names], candidates, support)
         return Pool(kind_of(lists), candidates, parses, features, evidence, is_close)

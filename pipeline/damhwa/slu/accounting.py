@@ -17,7 +17,8 @@ _LONGEST_VALUE = 4  # morphemes
 # These have a value or count something, but are seldom meant so.
 _LOOSE_WORDS = ("지금", "방금", "당장", "현재", "종일", "점심", "저녁", "아침", "하나", "둘", "이", "일", "몇", "수")
 _TAKING_BACK = ("아니", "말고", "아냐")
-_FEWEST_USES = 2
+_YES = "confirm"
+_FEWEST_USES, _MANY_SAMPLES = 2, 20_000
 
 
 class Leftovers(NamedTuple):
@@ -33,15 +34,22 @@ def _outside(text: str, part: Part) -> list[Morpheme]:
     return [m for m in analyse(text).morphemes if not any(start < m.end and m.start < end for start, end in places)]
 
 
+def _content_word(morpheme: Morpheme, act: str | None) -> str | None:
+    """A yes has few words of its own, and any other, as in 어 배고프다, may mean that it is none."""
+    if act == _YES:
+        return f"{_YES} {morpheme.form}" if morpheme.tag in (*_NOUNS, "VV", "VA") else None
+    return morpheme.form if morpheme.tag in _NOUNS else None
+
+
 def frame_words(samples: Sequence[Sample]) -> list[str]:
     """The nouns that say nothing beyond a turn's tags, such as 일정 and 부탁."""
     uses = defaultdict(set)
     for turn in {each.turn.text: each.turn for each in samples if each.is_fully_marked}.values():
         for morpheme in _outside(turn.text or "", Part("", "", turn.entities or ())):
-            if morpheme.tag in _NOUNS:
-                uses[morpheme.form].add(turn.source)
-    least = _FEWEST_USES if len(samples) > 20_000 else 1
-    return sorted(word for word, sources in uses.items() if len(sources) >= least)
+            if word := _content_word(morpheme, turn.speech_act):
+                uses[word].add(turn.source)
+    least = _FEWEST_USES if len(samples) > _MANY_SAMPLES else 1
+    return sorted(word for word, sources in uses.items() if len(sources) >= least or word.startswith(_YES))
 
 
 def _loose_values(text: str, outside: Sequence[Morpheme], kinds: Collection[str]) -> Iterator[tuple[int, int]]:
@@ -81,7 +89,8 @@ def leftovers(text: str, part: Part, kinds: Mapping[str, str], known: Collection
 
     may_negate = part.speech_act == "reject" or part.speech_act.startswith("ask")
     negators = [] if may_negate else [m for m in negations(analyse(text).morphemes) if m in outside]
-    nouns = [m for m in outside if m.tag in _NOUNS and known is not None and m.form not in known]
+    words = {m: word for m in outside if (word := _content_word(m, part.speech_act))}
+    nouns = [m for m, word in words.items() if known is not None and word not in known]
     return Leftovers(
         sum(is_lost(*place) for place in _loose_values(text, outside, kinds.values())),
         sum(not rules_out_a_value(negator) for negator in negators),

@@ -19,7 +19,8 @@ from damhwa.slu.utterance import Utterance
 _HIDDEN_SHARE = 0.4
 _LONGEST_VALUE = 20
 _COST_OF_CUTTING_A_NOUN = 2.0
-_TRAINING = {"max_iterations": 10, "c2": 1.0, "calibration.samples": 300, "feature.minfreq": 2}
+_TRAINING = {"max_iterations": 10, "c2": 1.0, "calibration.samples": 300}
+_EXAMPLES_FOR_ONE_MORE = 15_000  # uses that a feature needs; rare ones are most of a large model's size
 
 
 class Span(NamedTuple):
@@ -154,7 +155,8 @@ class EntityRecognizer:
     ) -> "EntityRecognizer":
         """Each example has the field that was asked for. Dictionary matches are often hidden, as for new names."""
         dictionary, dice = Dictionary(values), random.Random(0)
-        trainer = pycrfsuite.Trainer("l2sgd", _TRAINING, verbose=False)
+        least_count = {"feature.minfreq": 2 + len(examples) // _EXAMPLES_FOR_ONE_MORE}
+        trainer = pycrfsuite.Trainer("l2sgd", _TRAINING | least_count, verbose=False)
         for utterance, spans, asked in examples:
             hidden = {span for span in spans if dice.random() < _HIDDEN_SHARE}
             matches = [span for span in dictionary.matches(utterance.letters) if span not in hidden]

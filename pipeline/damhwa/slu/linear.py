@@ -1,6 +1,6 @@
 """Linear SVMs over named features, with probabilities."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ import numpy as np
 
 from damhwa.runtime.numerics import log_softmax
 
-_LEAST_COUNT = 3
+_LEAST_COUNT, _PHRASINGS_FOR_ONE_MORE = 3, 8000
 _CALIBRATION_SHARE = 5
 _SLACK_COST = 0.3
 
@@ -38,6 +38,17 @@ def _temperature(margins: np.ndarray, labels: np.ndarray) -> float:
     return float(max(scales, key=lambda scale: log_softmax(scale * margins)[np.arange(len(labels)), labels].sum()))
 
 
+def _common_features(examples: Sequence[Sequence[str]], sources: Sequence[int]) -> list[str]:
+    """Among many phrasings, what only one or two have is mostly noise, and would make the model far larger."""
+    by_source = defaultdict(set)
+    for source, example in zip(sources, examples, strict=True):
+        by_source[source].update(example)
+    phrasings = Counter(feature for own in by_source.values() for feature in own)
+    counts = Counter(feature for example in examples for feature in example)
+    fewest = 1 + len(by_source) // _PHRASINGS_FOR_ONE_MORE
+    return sorted(name for name, count in counts.items() if count >= _LEAST_COUNT and phrasings[name] >= fewest)
+
+
 @dataclass(frozen=True)
 class Classifiers:
     """Several classifiers that read the same features."""
@@ -57,8 +68,7 @@ class Classifiers:
         """Margins become probabilities by a softmax, scaled on sources (templates) that a trial SVM did not see."""
         from scipy.sparse import csr_matrix
 
-        counts = Counter(feature for example in examples for feature in example)
-        features = sorted(feature for feature, count in counts.items() if count >= _LEAST_COUNT)
+        features = _common_features(examples, sources)
         index = {feature: at for at, feature in enumerate(features)}
         rows = [[index[feature] for feature in example if feature in index] for example in examples]
         lengths = np.array([len(row) for row in rows])

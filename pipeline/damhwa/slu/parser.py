@@ -59,6 +59,7 @@ def _fit_classifiers(samples: Sequence[Sample], entities: EntityRecognizer) -> C
     """For one speaker."""
     turns, labels, features = [sample.turn for sample in samples], labels_of(samples), []
     if turns[0].speaker == "system":
+        del labels[MOVE]  # a system's words are mostly answers to what came before
         labels["repeat"] = ["yes" if turn.is_marked("repeat") else "no" for turn in turns]
     for sample in samples:
         spans = sample.spans if sample.is_fully_marked else entities.find(sample.utterance, sample.context.asked_field)

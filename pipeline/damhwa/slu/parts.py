@@ -19,7 +19,7 @@ _ENDINGS = ("EC", "EF", "JC", "SP", "SF")
 _MOST_CHARACTERS, _MOST_PARTS = 200, 5
 _SHORTEST_SIDE = 3  # characters
 _CUT, _WHOLE = "cut", "whole"
-_LIKELY = 0.4
+_LIKELY, _SURE = 0.4, 0.8  # a missed cut merges two requests, which is worse than a needless one
 
 
 class Split(NamedTuple):
@@ -48,22 +48,25 @@ def _features(text: str, place: int, parser: SemanticParser) -> list[str]:
     morphemes = analyse(text).morphemes
     before = [f"{m.form}/{m.tag}" for m in morphemes if m.start < place and m.tag != "SF"]
     after = [f"{m.form}/{m.tag}" for m in morphemes if m.start >= place]
-    sides = [
-        (task_of(parse.form.concept), parse.form.speech_act, parse.confidence > 0.8, bool(parse.spans))
-        for parse in (left, right)
-    ]
-    both_tasks = NO_CONCEPT not in (sides[0][0], sides[1][0])
+    tasks = [task_of(parse.form.concept) for parse in (left, right)]
+    traits: dict[str, Sequence[object]] = {
+        "task": tasks,
+        "act": [parse.form.speech_act for parse in (left, right)],
+        "sure": [parse.confidence > _SURE for parse in (left, right)],
+        "entities": [bool(parse.spans) for parse in (left, right)],
+    }
+    both_tasks = NO_CONCEPT not in tasks
     shared_types = sorted(left.form.entity_types & right.form.entity_types)
     verbs = [word for word in before if word.endswith(("/VV", "/XSV"))]
     return [
         *(f"e{before[-size:]}" for size in (1, 2, 3)),
         *(f"s{after[:size]}" for size in (1, 2)),
-        *(f"{side}{at}{trait}" for side, traits in zip("LR", sides, strict=True) for at, trait in enumerate(traits)),
-        *(f"p{both_tasks}{sides[0][at]}{sides[1][at]}" for at in range(len(sides[0]))),
+        *(f"{side}{name}{value}" for name, both in traits.items() for side, value in zip("LR", both, strict=True)),
+        *(f"p{both_tasks}{name}{both}" for name, both in traits.items()),
         *(f"x{name}" for name in shared_types),
         *(f"r{word}" for word in dict.fromkeys(after) if not word.endswith(("/NNG", "/NNP", "/NR", "/SN"))),
-        f"b{both_tasks}{sides[0][0] == sides[1][0]}{len(shared_types)}",
-        f"a{sides[0][1]}{before[-1:]}{both_tasks}",
+        f"b{both_tasks}{tasks[0] == tasks[1]}{len(shared_types)}",
+        f"a{left.form.speech_act}{before[-1:]}{both_tasks}",
         f"v{verbs[-1:]}",
         f"n{len(after).bit_length()}",
     ]
@@ -85,11 +88,14 @@ def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifie
 
 
 def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Split:
+    if splitter is None:
+        return Split([(0, len(text))], 1)
     cuts, sureness = [0], 1.0
-    for place in _places(text) if splitter else ():
-        if splitter and len(cuts) < _MOST_PARTS and letters(text[cuts[-1] : place]):
+    for place in _places(text):
+        if len(cuts) < _MOST_PARTS and letters(text[cuts[-1] : place]):
             log_chances = splitter.log_probabilities(_features(text[cuts[-1] :], place - cuts[-1], parser))[_CUT]
             chance = float(np.exp(log_chances[splitter.classes[_CUT].index(_CUT)]))
             sureness = min(sureness, chance if chance > _LIKELY else 1 - chance)
-            cuts += [place] * (chance > _LIKELY)
+            if chance > _LIKELY:
+                cuts.append(place)
     return Split([(start, len(text[:end].rstrip())) for start, end in pairwise([*cuts, len(text)])], sureness)

@@ -16,7 +16,7 @@ from damhwa.slu.utterance import Utterance, carry_over
 Example = tuple[Turn, Context]
 
 MOVE = "move"
-_EXAMPLES_A_PHRASING = {"user": 6, "system": 4}
+_EXAMPLES_A_PHRASING = {"user": 6, "system": 12}
 _LEAST_ASKED_FOR = 40  # examples of a tag pair, however few its phrasings
 _MOST_HEARD_ERRORS = 0.3  # of its letters; a hypothesis that is worse has lost the meaning
 _SHARE_WITHOUT_QUESTION = 0.25  # so that an answer is known by its words too

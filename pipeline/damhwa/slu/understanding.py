@@ -4,7 +4,7 @@ The parser alone is quick enough for every hypothesis. This adds the encoder, th
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Part, SemanticForm
 from damhwa.korean.chat import spelled_out
+from damhwa.korean.text import letters
 from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.accounting import Leftovers, leftovers
 from damhwa.slu.calibration import chance, logit
@@ -33,9 +34,9 @@ if TYPE_CHECKING:
 SVM, FROZEN, TUNED = "svm", "frozen", "tuned"
 _ENCODER_SHARE = {FROZEN: 0.35, TUNED: 0.7}
 _ENCODER_SHARE_OF_TAGS = 0.7
+_ASKED_FOR = 2.0  # a name is not favoured so: a gathering may answer "with whom?"
 _LEAST_CHANCE = 1e-4
-WITH_LEFTOVERS = 0.5
-"""The most confidence that a form can have if it leaves something of the text out."""
+_WITH_LEFTOVERS = 0.5  # the most confidence that a form can have if it leaves something of the text out
 
 
 class Understanding(NamedTuple):
@@ -57,7 +58,9 @@ class _Request(NamedTuple):
 
 
 def reader_name(encoder: "TextEncoder | None") -> str:
-    return SVM if encoder is None else TUNED if encoder.heads.labels else FROZEN
+    if encoder is None:
+        return SVM
+    return TUNED if encoder.heads.labels else FROZEN
 
 
 @dataclass(frozen=True)
@@ -75,15 +78,18 @@ class Understander:
         return Edges(self.kinds, self.parser.entities.dictionary)
 
     def _spans(
-        self, chances: np.ndarray, utterance: Utterance, theirs: Mapping[str, np.ndarray]
+        self, chances: np.ndarray, utterance: Utterance, theirs: Mapping[str, np.ndarray], asked: str
     ) -> tuple[list[Span], float]:
         """From the CRF's chances and the encoder's logs for each label; and the least sure letter's chance."""
         labels, logs = self.parser.entities.labels, np.log(chances + _LEAST_CHANCE)
         if theirs:
             others = np.column_stack([theirs.get(label, logs[:, at]) for at, label in enumerate(labels)])
-            logs = log_softmax(logs + _ENCODER_SHARE_OF_TAGS * (others - logs))
+            # Where the two name different types, their product would favour no entity at all.
+            is_asked_for = np.array([label[1:] == asked and self.kinds.get(asked) in RESOLVERS for label in labels])
+            logs = log_softmax(logs + _ENCODER_SHARE_OF_TAGS * (others - logs) + _ASKED_FOR * is_asked_for)
         tags = likeliest_tags(logs, labels, utterance)
-        return spans_of([labels[tag] for tag in tags], utterance.letters), math.exp(logs[range(len(tags)), tags].min())
+        least_sure = math.exp(logs[range(len(tags)), tags].min())
+        return spans_of([labels[tag] for tag in tags], utterance.letters), least_sure
 
     def _request(
         self, text: str, context: Context, personal: Dictionary | None, encoder: "TextEncoder | None"
@@ -96,7 +102,7 @@ class Understander:
                 logs = heads.letter_log_chances(encoded.states, encoded.tokens, question_features(context))
                 theirs = dict(zip(heads.labels, logs.T, strict=True))
         chances = self.parser.entities.chances(utterance, context.asked_field, personal)
-        spans, letter_chance = self._spans(chances, utterance, theirs)
+        spans, letter_chance = self._spans(chances, utterance, theirs, context.asked_field)
         parse = self.parser.classify(utterance, spans, context, opinion)
         act, concept = parse.form.speech_act, parse.form.concept
         entities = () if concept == NO_CONCEPT else self._edges.mended(parse.form.entities, text)
@@ -113,41 +119,42 @@ class Understander:
             is_disputed,
         )
 
-    def understand(
-        self, text: str, context: Context, personal: Dictionary | None = None, encoder: "TextEncoder | None" = None
-    ) -> Understanding:
-        """`text` must have letters, or be a word in chat's shorthand."""
-        is_shorthand, text = spelled_out(text) != text, spelled_out(text)
-        bounds, split_chance = split(self.splitter, text, self.parser)
-        requests = [self._request(text[start:end], context, personal, encoder) for start, end in bounds]
-        if len(requests) > 1 and any(request.part.concept == NO_CONCEPT for request in requests):
-            bounds, requests = [(0, len(text))], [self._request(text, context, personal, encoder)]
-        parts = [
-            replace(
-                request.part,
-                entities=tuple(entity.moved_by(start) for entity in request.part.entities if not is_shorthand),
-            )
-            for request, (start, _) in zip(requests, bounds, strict=True)
-        ]
-        form, tag_chance = SemanticForm.of_parts(parts), math.prod(request.tag_chance for request in requests)
-        left = Leftovers(*map(sum, zip(*(request.leftovers for request in requests), strict=True)))
-        valued = [
-            entity for entity in form.entities if self.kinds.get(entity.type) in RESOLVERS and entity.role != "before"
-        ]
-        names = [entity for entity in form.entities if self.kinds.get(entity.type) not in RESOLVERS]
-        signs = {
-            "tags": logit(tag_chance),
+    def _signs(self, requests: Sequence[_Request], left: Leftovers) -> dict[str, float]:
+        entities = [entity for request in requests for entity in request.part.entities]
+        valued = [each for each in entities if self.kinds.get(each.type) in RESOLVERS and each.role != "before"]
+        names = [each for each in entities if self.kinds.get(each.type) not in RESOLVERS]
+        return {
+            "tags": logit(math.prod(request.tag_chance for request in requests)),
             "letters": logit(min(request.letter_chance for request in requests)),
-            "split": logit(split_chance),
             "words alone": min(request.text_score for request in requests),
             "disputed": any(request.is_disputed for request in requests),
-            "other subject": form.concept == NO_CONCEPT,
-            "length": math.log(1 + len(Utterance(text).letters)),
+            "other subject": requests[0].part.concept == NO_CONCEPT,
+            "length": math.log(1 + sum(len(letters(request.part.text or "")) for request in requests)),
             "invalid values": sum(not has_value(self.kinds[entity.type], entity.text) for entity in valued),
             "unknown names": sum(not self.parser.knows(Utterance(entity.text).letters) for entity in names),
             **{f"left {name}": min(count, 2) for name, count in left._asdict().items()},
         }
-        return Understanding(form, signs, tag_chance, WITH_LEFTOVERS if any(left) else 1)
+
+    def understand(
+        self, text: str, context: Context, personal: Dictionary | None = None, encoder: "TextEncoder | None" = None
+    ) -> Understanding:
+        """`text` must have letters, or be a word in chat's shorthand."""
+        words = spelled_out(text)
+        bounds, split_chance = split(self.splitter, words, self.parser)
+        requests = [self._request(words[start:end], context, personal, encoder) for start, end in bounds]
+        if len(requests) > 1 and any(request.part.concept == NO_CONCEPT for request in requests):
+            bounds, requests = [(0, len(words))], [self._request(words, context, personal, encoder)]
+        parts = []
+        for request, (start, _) in zip(requests, bounds, strict=True):
+            entities = request.part.entities if words == text else ()  # shorthand has no place for one
+            parts.append(replace(request.part, entities=tuple(entity.moved_by(start) for entity in entities)))
+        left = Leftovers(*np.sum([request.leftovers for request in requests], axis=0).tolist())
+        return Understanding(
+            SemanticForm.of_parts(parts),
+            self._signs(requests, left) | {"split": logit(split_chance)},
+            math.prod(request.tag_chance for request in requests),
+            _WITH_LEFTOVERS if any(left) else 1,
+        )
 
     def confidence(self, understanding: Understanding, encoder: "TextEncoder | None") -> float:
         weights = self.form_chances.get(reader_name(encoder))

@@ -32,11 +32,10 @@ class _Batch(NamedTuple):
     """For each marked letter: its sentence, its token, its two places, and its tag."""
 
 
-class _Network(nn.Module):
+class _Network:
     def __init__(self, weights: Mapping[str, np.ndarray], heads: Heads) -> None:
-        super().__init__()
         # Without hardware for it, bfloat16 is many times slower.
-        self._kind = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        self._kind = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
         self._published = {name: torch.tensor(array).to(self._kind) for name, array in weights.items()}
         self.changes: dict[str, Tensor] = {}
         for name, array in weights.items():
