@@ -59,6 +59,7 @@ def test_several_requests_are_parts(understand, tmp_path):
     write_turns(tmp_path / "a.csv", [result])
     assert read_turns(tmp_path / "a.csv")[0].parts == result.parts
     assert understand("내일 오후 3시에 회의 잡아 줘").parts is None
+    assert len(understand("내일 오후 3시에 회의 잡고 모레 오전 10시에 치과 예약해줘").parts) == 2
 
 
 @pytest.mark.parametrize(
@@ -139,7 +140,7 @@ def test_what_only_begins_like_a_yes_is_no_sure_yes(understand, answer):
         ("내일 PT 일정 잡아 줘", "내일 파티 일정 잡아 줘"),
         ("내일 Zoom 회의 잡아 줘", "내일 좀 회의 잡아 줘"),
         ("내일 회의 취소하지 마", "내일 회의 취소하자"),
-        ("내일 해금 잡아 줘", "내일 회의 잡아 줘"),
+        ("내일 탁본 잡아 줘", "내일 회의 잡아 줘"),
     ],
 )
 def test_another_recognizer_s_words_stand(pipeline, texts, scores):

@@ -12,7 +12,7 @@ from damhwa.core.context import Context
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import generate
 from damhwa.inference.model import read_settings
-from damhwa.korean.negation import FORBIDDING, prohibition_of
+from damhwa.korean.negation import FORBIDDING, with_ending
 from damhwa.recipes.training.encoding import EncoderPlan
 from damhwa.recipes.training.fitting import Training
 from damhwa.recipes.training.material import Material
@@ -55,7 +55,7 @@ def test_a_fitted_chance_is_the_share_that_was_right():
     ],
 )
 def test_a_request_becomes_its_prohibition(text, forbidden):
-    assert prohibition_of(text, FORBIDDING[0]) == forbidden
+    assert with_ending(text, FORBIDDING[0]) == forbidden
 
 
 def with_lists(turn, dice):

@@ -9,7 +9,7 @@ from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Turn
 from damhwa.corpus.sentences import read_sentences
 from damhwa.korean.morphemes import analyse
-from damhwa.korean.negation import FORBIDDING, prohibition_of
+from damhwa.korean.negation import FORBIDDING, with_ending
 from damhwa.runtime.resources import CORPORA
 
 _Example = tuple[Turn, Context]
@@ -31,7 +31,7 @@ def _prohibitions(requests: Sequence[_Example], dice: random.Random) -> Iterator
     for own in by_concept.values():
         for turn, context in dice.sample(own, min(len(own), _MOST_PROHIBITIONS_A_TASK)):
             kept = max((entity.end or 0 for entity in turn.entities or ()), default=0)
-            if text := prohibition_of(turn.text or "", dice.choice(FORBIDDING), kept):
+            if text := with_ending(turn.text or "", dice.choice(FORBIDDING), kept):
                 extra = {"phrasing": f"forbidden/{turn.extra.get('phrasing', text)}"}
                 yield (
                     Turn(text=text, speech_act="reject", concept=turn.concept, entities=turn.entities, extra=extra),

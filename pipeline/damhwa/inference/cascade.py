@@ -21,7 +21,7 @@ from damhwa.rerank.registry import CONTEXT_FREE
 
 FAST, CAREFUL = CASCADE
 # Below this chance that Vosk's words or their form are right, `auto` asks Whisper too. Higher is surer, and slower.
-VOSK_SUFFICES, _VOSK_SUFFICES_ALONE = 0.45, 0.8
+VOSK_SUFFICES, _VOSK_SUFFICES_ALONE = 0.55, 0.8
 _LONGEST_FOR_VOSK = 10  # seconds; it is never sure of a longer turn
 _FEWEST_LETTERS_IN_NOISE = 4  # Vosk finds a yes or a no in any beep
 

@@ -1,4 +1,4 @@
-"""Negation: finding it, and making a prohibition of a request."""
+"""Negation, and a request's verb with another ending, such as a prohibition's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -33,7 +33,7 @@ def negations(morphemes: Sequence[Morpheme]) -> Iterator[Morpheme]:
                 yield morpheme
 
 
-def prohibition_of(request: str, wording: tuple[str, str], kept: int = 0) -> str | None:
+def with_ending(request: str, wording: tuple[str, str], kept: int = 0) -> str | None:
     """예약해 주세요 as 예약하지 마세요. None unless it is one clause, with its verb after `kept` characters."""
     morphemes = list(analyse(request).morphemes)
     if any(negations(morphemes)):
@@ -46,5 +46,5 @@ def prohibition_of(request: str, wording: tuple[str, str], kept: int = 0) -> str
     if has_other_clause or any(morpheme.form in _NOT_ACTIONS for morpheme in morphemes[-2:]):
         return None
     ending, rest = wording
-    inflected = kiwi().join([(verb.form, "VV"), (ending, "EC" if ending == "지" else "ETM")])
+    inflected = kiwi().join([(verb.form, "VV"), (ending, "EC" if ending in ("지", "고") else "ETM")])
     return request[: verb.start] + inflected + rest

@@ -15,6 +15,7 @@ _LATIN_OR_DIGITS = re.compile(r"[A-Za-z\d]+(?:[&:./+#-][A-Za-z\d]+)*[+#]*")
 _MOSTLY = 0.8
 _OPEN_KINDS = ("name", "value")
 _WHOLES = {"money": MONEY, "digits": WRITTEN_DIGITS, **dict.fromkeys(_OPEN_KINDS, _LATIN_OR_DIGITS)}
+_TAKING_BACK = re.compile(r"\W*(?:[아어음]\W+)?아니(?:다|야|지)?\W+")  # 화요일 아니 수요일
 _PARTICLE = re.compile(r"(?![가-힣])|이|[을를은는가도만요에랑과와로씩입예인으하주줘쯤정짜]")
 
 
@@ -87,6 +88,8 @@ class Edges:
         apart: list[Entity] = []
         for entity in sorted(found, key=lambda entity: (entity.start, -(entity.end or 0))):
             done = apart[-1].end or 0 if apart else 0
+            if apart and apart[-1].type == entity.type and _TAKING_BACK.fullmatch(text[done : entity.start]):
+                apart.pop()
             if text[max(done, entity.start or 0) : entity.end].strip():
                 apart.append(_placed(entity, text, max(done, entity.start or 0), entity.end or 0))
         return tuple(apart)

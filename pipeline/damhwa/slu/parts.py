@@ -1,6 +1,8 @@
 """Where one request ends and the next begins."""
 
+import random
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +12,7 @@ import numpy as np
 from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, task_of
 from damhwa.korean.morphemes import analyse
+from damhwa.korean.negation import with_ending
 from damhwa.korean.text import letters
 from damhwa.slu.linear import Classifiers
 from damhwa.slu.parser import SemanticParser
@@ -18,6 +21,8 @@ from damhwa.slu.samples import Sample
 _ENDINGS = ("EC", "EF", "JC", "SP", "SF")
 _MOST_CHARACTERS, _MOST_PARTS = 200, 5
 _SHORTEST_SIDE = 3  # characters
+_AND_THEN = (("고", ""), ("고", ""), ("고", ","))
+_MOST_JOINED, _LONGEST_TO_JOIN = 1500, 32
 _CUT, _WHOLE = "cut", "whole"
 _LIKELY, _SURE = 0.4, 0.8  # a missed cut merges two requests, which is worse than a needless one
 
@@ -72,18 +77,30 @@ def _features(text: str, place: int, parser: SemanticParser) -> list[str]:
     ]
 
 
+def _joined_requests(samples: Sequence[Sample]) -> Iterator[tuple[str, list[int]]]:
+    """Two of the domain's requests in one turn, and where each starts. They teach which verbs end a request."""
+    dice, turns = random.Random(0), {each.turn.source: each.turn for each in samples}.values()
+    requests = [turn for turn in turns if turn.speech_act == "request" and turn.entities and not turn.parts]
+    requests = [turn for turn in requests if len(turn.text or "") <= _LONGEST_TO_JOIN]
+    for first in dice.sample(requests, min(len(requests), _MOST_JOINED)):
+        kept = max(entity.end or 0 for entity in first.entities or ())
+        if opening := with_ending(first.text or "", dice.choice(_AND_THEN), kept):
+            yield f"{opening} {dice.choice(requests).text}", [0, len(opening) + 1]
+
+
 def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifiers | None:
     """From the sentences that are written out, where some of them hold several requests."""
-    turns = {each.turn.text or "": each.turn for each in samples if each.turn.is_written_out}
+    starts_of = {each.turn.text or "": each.turn.part_starts() for each in samples if each.turn.is_written_out}
+    if not any(starts_of.values()):
+        return None
     rows, labels, sources = [], [], []
-    for text, turn in turns.items() if any(turn.parts for turn in turns.values()) else ():
-        starts = turn.part_starts()
+    for text, starts in (*starts_of.items(), *_joined_requests(samples)):
         for place in _places(text):
             # As when it is used: what came before an earlier cut is gone.
             start = max((start for start in starts if start < place), default=0)
             rows.append(_features(text[start:], place - start, parser))
             labels.append(_CUT if place in starts else _WHOLE)
-            sources.append(turn.source)
+            sources.append(zlib.crc32(text.encode()))
     return Classifiers.fit(rows, {_CUT: labels}, sources) if len(set(labels)) == 2 else None
 
 
