@@ -59,7 +59,7 @@ def test_several_requests_are_parts(understand, tmp_path):
     write_turns(tmp_path / "a.csv", [result])
     assert read_turns(tmp_path / "a.csv")[0].parts == result.parts
     assert understand("내일 오후 3시에 회의 잡아 줘").parts is None
-    assert len(understand("내일 오후 3시에 회의 잡고 모레 오전 10시에 치과 예약해줘").parts) == 2
+    assert len(understand("내일 오후 3시에 회의 잡고 모레 오전 10시에 치과 검진 넣어 줘").parts) == 2
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def _temperature(margins: np.ndarray, labels: np.ndarray) -> float:
 
 def _common_features(examples: Sequence[Sequence[str]], sources: Sequence[int]) -> list[str]:
     """Among many phrasings, what only one or two have is mostly noise, and would make the model far larger."""
-    by_source = defaultdict(set)
+    by_source: dict[int, set[str]] = defaultdict(set)
     for source, example in zip(sources, examples, strict=True):
         by_source[source].update(example)
     phrasings = Counter(feature for own in by_source.values() for feature in own)
