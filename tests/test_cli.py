@@ -19,7 +19,7 @@ def test_the_command_line_loads_no_numerical_library_for_help():
 def test_one_clip_shows_transcript_form_and_hypotheses(clip):
     shown = damhwa("transcribe", clip(ANSWER), "--prompt", "언제로 바꿀까요?", "--now", "2027-03-01T09:00").stdout
     assert shown.startswith("다음 주 목요일로 해")
-    assert "response  timetable-modify-date  date: 다음 주 목요일 (2027-03-11)" in shown
+    assert "response  timetable-modify-date  date/to: 다음 주 목요일 (2027-03-11)" in shown
     assert "hypothesis" in shown
 
 

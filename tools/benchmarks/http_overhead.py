@@ -22,7 +22,7 @@ def compare(pipeline, api, dialogue, added):
             sound, texts = turn.audio.read_bytes(), [turn.text[:cut] for cut in (None, -1, -2)]
             calls = {
                 "audio": (conversation.transcribe, io.BytesIO(sound), {"data": sound}),
-                "text": (conversation.understand, turn.spoken, {"json": {"text": turn.spoken}}),
+                "text": (conversation.understand, turn.text + ".", {"json": {"text": turn.text + "."}}),
                 "hypotheses": (conversation.rerank, texts, {"json": {"hypotheses": texts}}),
             }
         for route, (call, given, body) in calls.items():
@@ -42,9 +42,11 @@ if __name__ == "__main__":
     pipeline.warm_up()
     call = [*DAMHWA, "serve", "--port", "0", "--engine", given.engine]
     with subprocess.Popen(call, stderr=subprocess.PIPE, text=True) as server:
-        address = next(line for line in server.stderr if "http://" in line).split()[1]
-        for name in list(dict.fromkeys(turn.dialogue for turn in turns))[: given.dialogues]:
-            compare(pipeline, address + "api/conversations", [turn for turn in turns if turn.dialogue == name], added)
-        server.terminate()
+        try:
+            api = next(line for line in server.stderr if "http://" in line).split()[1] + "api/conversations"
+            for name in list(dict.fromkeys(turn.dialogue for turn in turns))[: given.dialogues]:
+                compare(pipeline, api, [turn for turn in turns if turn.dialogue == name], added)
+        finally:
+            server.terminate()
     for route, own in added.items():
         print(f"{route:12} {len(own)} turns: median {np.median(own):.1f} ms, mean {np.mean(own):.1f} ms")

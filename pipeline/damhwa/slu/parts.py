@@ -27,7 +27,7 @@ _CUT, _WHOLE = "cut", "whole"
 _LIKELY, _SURE = 0.4, 0.8  # a missed cut merges two requests, which is worse than a needless one
 
 
-class Split(NamedTuple):
+class Cuts(NamedTuple):
     bounds: list[tuple[int, int]]
     sureness: float
     """The chance of the most doubtful decision."""
@@ -104,9 +104,9 @@ def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifie
     return Classifiers.fit(rows, {_CUT: labels}, sources) if len(set(labels)) == 2 else None
 
 
-def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Split:
+def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Cuts:
     if splitter is None:
-        return Split([(0, len(text))], 1)
+        return Cuts([(0, len(text))], 1)
     cuts, sureness = [0], 1.0
     for place in _places(text):
         if len(cuts) < _MOST_PARTS and letters(text[cuts[-1] : place]):
@@ -115,4 +115,4 @@ def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Sp
             sureness = min(sureness, chance if chance > _LIKELY else 1 - chance)
             if chance > _LIKELY:
                 cuts.append(place)
-    return Split([(start, len(text[:end].rstrip())) for start, end in pairwise([*cuts, len(text)])], sureness)
+    return Cuts([(start, len(text[:end].rstrip())) for start, end in pairwise([*cuts, len(text)])], sureness)

@@ -15,7 +15,7 @@ from damhwa.runtime.progress import progress
 from damhwa.slu.encoder import EPSILON, HEADS, LAYERS, WIDTH, WORDS
 from damhwa.slu.encoder.heads import Heads
 from damhwa.slu.encoder.published import DOWN, UP, published_weights
-from damhwa.slu.encoder.tokens import PLACES, Tokenizer, Tokens
+from damhwa.slu.encoder.tokens import PLACES, TokenizedText, Tokenizer
 from damhwa.slu.entities import tags_of
 from damhwa.slu.samples import Sample, labels_of
 
@@ -23,7 +23,7 @@ _RANK, _BATCH, _DROPOUT = 32, 32, 0.1
 _RATE, _WARM_SHARE, _SMOOTHING, _LETTER_WEIGHT = 2e-3, 0.06, 0.02, 14.0
 
 
-class _Batch(NamedTuple):
+class _Minibatch(NamedTuple):
     ids: Tensor
     is_token: Tensor
     asked: Tensor
@@ -80,7 +80,7 @@ class _Network:
             rows = self._norm(rows + self._linear(inner, f"{layer}.output.dense"), f"{layer}.output")
         return functional.dropout(rows.float(), _DROPOUT)
 
-    def loss(self, batch: _Batch, sizes: list[int]) -> Tensor:
+    def loss(self, batch: _Minibatch, sizes: list[int]) -> Tensor:
         states, shares = self._states(batch.ids, batch.is_token), batch.is_token / batch.is_token.sum(1, keepdim=True)
         scores = torch.cat([(states * shares[..., None]).sum(1), batch.asked], dim=1) @ self.sentence
         losses = [
@@ -96,7 +96,7 @@ class _Network:
         return torch.stack(losses).sum()
 
 
-def _batch(pairs: Sequence[tuple[Tokens, Sample]], heads: Heads) -> _Batch:
+def _batch(pairs: Sequence[tuple[TokenizedText, Sample]], heads: Heads) -> _Minibatch:
     samples = [sample for _, sample in pairs]
     ids = nn.utils.rnn.pad_sequence([torch.tensor(tokens.ids) for tokens, _ in pairs], True, -1)
     classes = [list(map(heads.classes[name].index, column)) for name, column in labels_of(samples).items()]
@@ -107,12 +107,12 @@ def _batch(pairs: Sequence[tuple[Tokens, Sample]], heads: Heads) -> _Batch:
         for place, tag in zip(tokens.letters.tolist(), tags_of(sample.spans, len(tokens.letters)), strict=True)
     ]
     asked = torch.tensor(np.array([heads.asked(sample.question) for sample in samples]))
-    return _Batch(ids.clamp(min=0), ids >= 0, asked, torch.tensor(classes).T, torch.tensor(letters))
+    return _Minibatch(ids.clamp(min=0), ids >= 0, asked, torch.tensor(classes).T, torch.tensor(letters))
 
 
 def _epoch(
     drawn: Sequence[Sample], tokenizer: Tokenizer, dice: random.Random
-) -> Iterator[Sequence[tuple[Tokens, Sample]]]:
+) -> Iterator[Sequence[tuple[TokenizedText, Sample]]]:
     """Batches of about one length each, so that little goes into padding."""
     pairs = [(tokens, sample) for sample in drawn if tokenizer.fits(tokens := tokenizer.tokens(sample.utterance.text))]
     pairs.sort(key=lambda pair: len(pair[0].ids) + 3 * dice.random())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from damhwa.runtime.numerics import log_softmax
-from damhwa.slu.encoder.tokens import Tokens
+from damhwa.slu.encoder.tokens import TokenizedText
 
 _CHANGE = "change."
 
@@ -37,7 +37,7 @@ class Heads:
             for (name, names), own in zip(self.classes.items(), own_scores, strict=True)
         }
 
-    def letter_log_chances(self, states: np.ndarray, tokens: Tokens, question: Sequence[str]) -> np.ndarray:
+    def letter_log_chances(self, states: np.ndarray, tokens: TokenizedText, question: Sequence[str]) -> np.ndarray:
         by_place, (token, from_start, from_end) = states @ self.letter, tokens.letters.T
         scores = by_place[from_start, token] + by_place[from_end, token]
         return log_softmax(scores + self.asked(question) @ self.letter_biases)

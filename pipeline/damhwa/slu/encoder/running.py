@@ -11,11 +11,11 @@ from damhwa.runtime.numerics import onnx_session
 from damhwa.slu.encoder import GRAPH, VOCABULARY
 from damhwa.slu.encoder.heads import Heads
 from damhwa.slu.encoder.published import encoder_folder
-from damhwa.slu.encoder.tokens import Tokenizer, Tokens
+from damhwa.slu.encoder.tokens import TokenizedText, Tokenizer
 
 
 class EncodedText(NamedTuple):
-    tokens: Tokens
+    tokens: TokenizedText
     states: np.ndarray
 
 

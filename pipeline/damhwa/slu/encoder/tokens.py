@@ -24,7 +24,7 @@ def usable_tokens(published: Vocabulary) -> list[int]:
     return sorted({*range(_UNKNOWN + 1), *korean, *sorted(latin, key=lambda at: -published[at][1])[:_MOST_LATIN]})
 
 
-class Tokens(NamedTuple):
+class TokenizedText(NamedTuple):
     ids: np.ndarray
     letters: np.ndarray
     """For each letter: its token, its place from that token's start, and PLACES plus its place from the end."""
@@ -36,7 +36,7 @@ class Tokenizer:
 
         self._model: Any = Unigram([(token, score) for token, score in vocabulary], _UNKNOWN)
 
-    def tokens(self, text: str) -> Tokens:
+    def tokens(self, text: str) -> TokenizedText:
         """Numbers are spelled out, and a question mark at the end is the only punctuation."""
         ids, letters = [_BEGIN], []
         for word in spoken(text).lower().split():
@@ -48,7 +48,7 @@ class Tokenizer:
                 ids.append(token.id)
         if text.endswith("?"):
             ids.append(self._model.token_to_id("?"))
-        return Tokens(np.array([*ids, _END], np.int64), np.array(letters, np.int64).reshape(-1, 3))
+        return TokenizedText(np.array([*ids, _END], np.int64), np.array(letters, np.int64).reshape(-1, 3))
 
-    def fits(self, tokens: Tokens) -> bool:
+    def fits(self, tokens: TokenizedText) -> bool:
         return len(tokens.ids) <= MOST_TOKENS
