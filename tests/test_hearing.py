@@ -82,6 +82,11 @@ def test_real_repetition_is_no_loop(pipeline, say, word, times):
     assert error_rate(pipeline.transcribe(joined([say(word)] * times)).text, word * times) <= 0.1
 
 
+def test_a_ranker_never_adds_a_repetition(pipeline):
+    five, six = (" ".join(["감사합니다"] * times) for times in (5, 6))
+    assert pipeline.rerank([whisper_s(five, -12.1), whisper_s(six, -12.11)]).text == five
+
+
 def test_speech_that_no_engine_understands_is_unsure(pipeline, say, monkeypatch):
     monkeypatch.setattr(pipeline.engines, "recognize", lambda *_, **__: [])
     for engine in ("auto", "vosk", "whisper"):

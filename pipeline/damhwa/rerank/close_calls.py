@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -70,6 +71,13 @@ def _negations(candidates: Sequence[Candidate]) -> np.ndarray:
     return np.array([sum(1 for _ in negations(analyse(Utterance(each.text).letters).morphemes)) for each in candidates])
 
 
+def _only_repeats_more(candidates: Sequence[Candidate]) -> np.ndarray:
+    """Only the sound can tell how often a word was said."""
+    said_once = [[word for word, _ in groupby(map(letters, each.text.split()))] for each in candidates]
+    is_longer = np.array([len(each.letters) > len(candidates[0].letters) for each in candidates])
+    return np.asarray(is_longer & [words == said_once[0] for words in said_once])
+
+
 def _is_near_given(heard: Sequence[Hypothesis], candidates: Sequence[Candidate]) -> np.ndarray:
     first = heard[0]
     comparable = [each for each in heard if each.engine == first.engine and None not in (each.score, first.score)]
@@ -100,6 +108,7 @@ def close_calls(
         is_close &= (negated == negated[0]) & _is_near_given(lists[OTHER], candidates)
     if WHISPER in lists:
         is_close &= _sounds_right(lists[WHISPER], candidates, wording, _IN_DIALOGUE if context.system_spoke else _ALONE)
+        is_close &= ~_only_repeats_more(candidates)
         if not context.system_spoke and _doubt(lists[WHISPER][0]) < _POORLY_HEARD:
             is_close &= is_task
     is_own_subject = (_mean_wording(candidates, wording)[is_close] > OWN_SUBJECT).any()
