@@ -4,38 +4,15 @@ import numpy as np
 import pytest
 
 from conftest import NOW
-from damhwa import Entity, Turn
-from damhwa.assistant.calendar.file import CalendarFile
+from damhwa import Entity
 from damhwa.assistant.details import Details
-from damhwa.assistant.session import Assistant
+from damhwa.assistant.search import Query
 from damhwa.service.live import LiveTurns
-
-
-class Talk:
-    def __init__(self, pipeline, path):
-        self.now, self.path = NOW, path
-        self.assistant = Assistant(pipeline, CalendarFile(path), lambda: self.now)
-
-    def __call__(self, *texts):
-        return [self.assistant.read(text).reply.text for text in texts][-1]
-
-    @property
-    def entries(self):
-        found = self.assistant.tasks.agenda.between(NOW, datetime(2027, 3, 20))
-        return [
-            " ".join(filter(None, (f"{entry.start:%d %H:%M}", entry.title, entry.place, entry.person)))
-            for entry in found
-        ]
-
-
-@pytest.fixture
-def talk(pipeline, tmp_path):
-    return Talk(pipeline, tmp_path / "calendar.ics")
 
 
 @pytest.fixture
 def busy(talk):
-    talk("내일 오전 10시에 회의 잡아 줘", "내일 오후 3시에 면접 잡아 줘", "금요일 오후 2시에 회의 잡아 줘")
+    talk.add("내일 오전 10시에 회의 잡아 줘", "내일 오후 3시에 면접 잡아 줘", "금요일 오후 2시에 회의 잡아 줘")
     assert talk.entries == BUSY
     return talk
 
@@ -46,7 +23,7 @@ BUSY = ["02 10:00 회의", "02 15:00 면접", "05 14:00 회의"]
 def test_it_asks_for_what_is_missing(talk):
     assert talk("다음 주 수요일에 치과 검진 잡아 줘") == "몇 시로 잡을까요?"
     assert talk("세 시") == "오전인가요, 오후인가요?"
-    assert talk("오후").startswith("3월 10일 수요일 오후 3시 치과")
+    assert talk("오후").startswith("3월 10일 수요일 오후 3시부터 4시까지 치과")
     assert talk.entries[0].startswith("10 15:00 치과")
 
 
@@ -64,7 +41,7 @@ def test_it_asks_for_everything(talk):
 
 def test_a_task_can_be_called_off_or_left_for_another(talk):
     assert talk("내일 회의 잡아 줘", "취소") == "네, 그만둘게요."
-    assert talk("내일 회의 잡아 줘", "지금 몇 시야?") == "지금은 오전 9시예요."
+    assert talk("내일 회의 잡아 줘", "지금 몇 시야?") == "지금은 오전 9시예요. 몇 시로 잡을까요?"
     assert talk.entries == []
 
 
@@ -130,7 +107,7 @@ def test_a_detail_can_follow_the_new_event(talk):
 
 
 def test_repeating_events_and_single_occurrences(talk):
-    assert talk("매주 토요일 오전 10시에 수영 등록해 줘") == "매주 토요일 오전 10시 수영을 등록했어요."
+    assert talk("매주 토요일 오전 10시에 수영 등록해 줘") == "매주 토요일 오전 10시부터 11시까지 수영을 등록했어요."
     talk("다음 주 토요일 수영을 오후 2시로 바꿔 줘", "응")
     assert talk.entries == ["06 10:00 수영", "13 14:00 수영"]
     assert "한 번만" in talk("수영 삭제해 줘")
@@ -148,7 +125,7 @@ def test_alarms_are_valarms_that_ring_change_and_go(talk):
     talk("20분 뒤에 알람 맞춰 줘")
     assert talk.assistant.ringing() == []
     talk.now += timedelta(minutes=21)
-    assert talk.assistant.ringing() == ["오늘 오전 9시 20분 알람이에요."]
+    assert [each.korean for each in talk.assistant.ringing()] == ["오늘 오전 9시 20분 알람이에요."]
     assert talk.assistant.ringing() == []
     talk("내일 알람 삭제해 줘", "응")
     assert talk.entries == ["01 09:20 알람"]
@@ -185,7 +162,7 @@ def test_a_day_that_is_not_understood_matches_nothing(busy):
 
 
 def test_a_correction_inside_the_questions_number_is_no_yes(busy):
-    assert busy("면접을 낮 12시로 바꿔 줘", "응 2시로 해 줘").endswith("오후 2시 면접으로 바꿀까요?")
+    assert busy("면접을 낮 12시로 바꿔 줘", "응 2시로 해 줘").endswith("오후 2시부터 3시까지 면접으로 바꿀까요?")
 
 
 def test_an_alarm_over_several_days_rings_on_each(talk):
@@ -258,8 +235,8 @@ def test_each_request_of_a_turn_is_carried_out(talk):
     assert talk.entries == ["02 15:00 회의", "03 07:00 알람"]
 
 
-def test_a_change_of_subject_drops_the_requests_that_wait(talk):
-    talk("내일 회의 잡고 모레 아침 7시에 깨워 줘", "지금 몇 시야?")
+def test_another_task_leaves_the_requests_that_wait_and_says_so(talk):
+    assert talk("내일 회의 잡고 모레 아침 7시에 깨워 줘", "금요일 면접 삭제해 줘").startswith("하던 일은 그만둘게요.")
     assert talk.entries == []
 
 
@@ -283,6 +260,6 @@ def test_a_repetition_keeps_to_its_start_and_end(talk):
     ],
 )
 def test_roles_narrow_what_is_sought(busy, entities, left):
-    details = Details.sought(Turn(text="", entities=tuple(entities)), NOW.date())
-    entries = busy.assistant.tasks.agenda.between(NOW, datetime(2027, 3, 20))
+    details = Query(Details.of(entities), NOW.date())
+    entries = busy.assistant.planner.agenda.between(NOW, datetime(2027, 3, 20))
     assert [text for text, entry in zip(BUSY, entries, strict=True) if not details.fits(entry)] == left

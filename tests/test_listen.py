@@ -57,7 +57,7 @@ def test_a_conversation_through_a_virtual_microphone(sound_system, clip, tmp_pat
             play(sounds[0])
             assert exchange()[1] == "몇 시로 잡을까요?"
             print("오후 3시", file=process.stdin, flush=True)
-            assert exchange() == ["오후 3시", "내일 오후 3시 동창회를 등록했어요."]
+            assert exchange() == ["오후 3시", "내일 오후 3시부터 4시까지 동창회를 등록했어요."]
             # Its reply comes back through the microphone. Had it listened, the next turn would be its own words.
             streams = ["pactl", "list", "short", "sink-inputs"]
             wait_for(lambda: subprocess.check_output(streams, env=sound_system))

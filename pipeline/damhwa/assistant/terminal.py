@@ -118,7 +118,7 @@ class Terminal:
                     except InputError as error:
                         log.error("%s", error)
                 elif time.monotonic() - checked > _ALARM_CHECK_SECONDS:
-                    events, checked = list(map(Ring, self.assistant.ringing())), time.monotonic()
+                    events, checked = [Ring(each.korean) for each in self.assistant.ringing()], time.monotonic()
                 else:
                     with suppress(queue.Empty):
                         events += live.push(blocks.get(timeout=0.05), is_behind=blocks.qsize() > 1)

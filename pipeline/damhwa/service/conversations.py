@@ -29,6 +29,7 @@ class Opening(BaseModel):
     assistant: bool = Field(default=True, description="Whether the assistant replies, if the model has one.")
     now: Moment | None = Field(default=None, description="Starts this conversation's clock.")
     word_times: bool = False
+    scratch: bool = Field(default=False, description="Gives the assistant an empty calendar that is never saved.")
 
 
 class Opened(BaseModel):
@@ -66,7 +67,9 @@ async def open_conversation(service: Running, opening: Opening | None = None) ->
     """A conversation with a history of its own."""
     opening = opening or Opening()
     clock = clock_from(opening.now) if opening.now else service.clock
-    name = await service.open(clock, wants_assistant=opening.assistant, word_times=opening.word_times)
+    name = await service.open(
+        clock, wants_assistant=opening.assistant, word_times=opening.word_times, is_scratch=opening.scratch
+    )
     return Opened(id=name, assistant=service.conversations[name].is_assistant)
 
 
@@ -79,6 +82,12 @@ async def describe_conversation(name: str, opened: Named) -> Opened:
 @texts.delete(PATH, status_code=204)
 async def close_conversation(name: str, _: Named, service: Running) -> None:
     service.conversations.pop(name, None)
+
+
+@texts.post(PATH + "/leave", status_code=204)
+async def leave_conversation(opened: Named) -> None:
+    """For a page that is closed or reloaded: the conversation gives way to others after 15 s without a call."""
+    opened.leave()
 
 
 @texts.post(PATH + "/system", response_model=TurnRow)

@@ -1,6 +1,7 @@
 """Every failure in one shape, which OpenAI's clients can read too."""
 
 from http import HTTPStatus
+from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,10 +14,18 @@ from damhwa.formats.schema import fault_in_words
 from damhwa.runtime.errors import DamhwaError, InputError
 
 
+class UnusableFileError(DamhwaError):
+    """One of the server's own files."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 class Cause(BaseModel):
     message: str
     type: str
-    param: str | None = Field(description="The field at fault, where there is one.")
+    param: str | None = Field(description="The field or the server's file at fault, where there is one.")
     code: str = Field(description="The status in words, such as not_found.")
 
 
@@ -49,6 +58,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return error_response(_bad_input_status(request), message, ascii(field[0]).strip("'") if field else None)
         case InputError():
             return error_response(_bad_input_status(request), str(error))
+        case UnusableFileError():
+            return error_response(503, str(error), error.path.name)
         case DamhwaError():
             return error_response(503, str(error))
         case ClientDisconnect():

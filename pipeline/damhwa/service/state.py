@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, Protocol, TypeVar
 
 from fastapi import Depends, HTTPException
@@ -18,6 +19,7 @@ from damhwa.runtime.workers import cores
 from damhwa.service.session import Exchange, Session
 
 MAX_CONVERSATIONS, MAX_ASSISTANTS, IDLE_SECONDS = 1000, 32, 30 * 60
+_RETURN_SECONDS = 15
 _Value = TypeVar("_Value")
 
 
@@ -26,7 +28,7 @@ async def work_in(threads: Executor, job: Callable[[], _Value]) -> _Value:
 
 
 class AssistantOpener(Protocol):
-    def __call__(self, clock: Clock, *, word_times: bool) -> Session: ...
+    def __call__(self, clock: Clock, *, word_times: bool, is_scratch: bool) -> Session: ...
 
 
 @dataclass
@@ -43,6 +45,10 @@ class OpenConversation:
         """One job at a time, in the order of their arrival."""
         async with self._turn:
             return await work_in(self.threads, job)
+
+    def leave(self) -> None:
+        """It soon gives way to others, unless its caller comes back."""
+        self.used = time.monotonic() - IDLE_SECONDS + _RETURN_SECONDS
 
     def answer(self, exchange: Exchange) -> dict[str, Any]:
         if exchange.reply:
@@ -65,9 +71,11 @@ class Service:
         if sum(each.is_assistant == is_assistant for each in self.conversations.values()) >= most:
             raise HTTPException(429, f"{most:,} conversations are open; close one")
 
-    async def open(self, clock: Clock, *, wants_assistant: bool, word_times: bool) -> str:
+    async def open(self, clock: Clock, *, wants_assistant: bool, word_times: bool, is_scratch: bool) -> str:
         if wants_assistant and (open_assistant := self.open_assistant):
-            assistant = await work_in(self._assisting, lambda: open_assistant(clock, word_times=word_times))
+            assistant = await work_in(
+                self._assisting, partial(open_assistant, clock, word_times=word_times, is_scratch=is_scratch)
+            )
             opened = OpenConversation(assistant, self._assisting, is_assistant=True)
         else:
             session = Session(self.pipeline, clock, word_times=word_times)

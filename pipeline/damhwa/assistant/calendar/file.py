@@ -1,60 +1,71 @@
-"""An iCalendar file that other programs use too."""
+"""Where a calendar is kept: an iCalendar file that other programs use too, or memory."""
 
 import os
-import re
-from collections.abc import Mapping, Sequence
+from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
+from datetime import tzinfo
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
-from icalendar import Calendar, Component, Event
+from tzlocal import get_localzone
 
+from damhwa.assistant.calendar.agenda import Agenda
+from damhwa.assistant.calendar.document import Document, Edits
+from damhwa.assistant.calendar.lines import NEWLINE, unfolded
+from damhwa.assistant.wording import Phrase
 from damhwa.formats.text_files import decode_text
-from damhwa.runtime.errors import DamhwaError, InputError
-from damhwa.runtime.storage import digest, replacing
+from damhwa.runtime.errors import InputError, UsageError
+from damhwa.runtime.storage import replacing
 
 MAX_CALENDAR_BYTES = 50 * 2**20
-# At the end of a line that holds no text, and is not folded.
-_STRAY_SPACES = re.compile(r"(?m)^((?:BEGIN|END|RRULE|RECURRENCE|DT|TZ|DURATION|EXDATE|RDATE).*?) +$(?!\n[ \t])")
 _LOCK_SECONDS, _TRIES = 10, 5
+_UNDO_STEPS = 20
 
 
-class ConflictError(DamhwaError):
-    """Another program has changed the same event."""
+class Step(NamedTuple):
+    what: Phrase
+    edits: Edits
 
 
-Series = tuple[bytes, ...]
-"""The VEVENTs that share a UID: an event, or a repeating one with its changed occurrences."""
+def local_zone() -> tzinfo:
+    try:
+        return get_localzone()
+    except (LookupError, ValueError):
+        raise UsageError(
+            "the system's time zone has no name that calendars know; set TZ, as in TZ=Asia/Seoul"
+        ) from None
 
 
-@dataclass(frozen=True)
-class Edit:
-    before: Series
-    after: Series
+class ScratchCalendar:
+    """It lasts as long as the object."""
 
-    @property
-    def reversed(self) -> "Edit":
-        return Edit(self.after, self.before)
+    def __init__(self, zone: tzinfo | None = None) -> None:
+        self._agenda = Agenda(Document(b"", zone or local_zone()))
+        self.history: deque[Step] = deque(maxlen=_UNDO_STEPS)
+        """What can be undone. It outlasts a conversation."""
 
+    def _take(self, data: bytes) -> None:
+        earlier = self._agenda.document
+        self._agenda = Agenda(Document(data, earlier.zone, earlier), self._agenda)
 
-def serialize(events: Sequence[Component]) -> Series:
-    return tuple(event.to_ical() for event in events)
+    def read(self) -> Agenda:
+        """The same object until the calendar changes."""
+        return self._agenda
 
-
-def _essence(series: Series) -> list[bytes]:
-    """Exports stamp every event anew, which is no change."""
-    return sorted(re.sub(rb"(?m)^DTSTAMP\b.*\n", b"", event) for event in series)
+    def apply(self, edits: Edits) -> None:
+        """Make the edits to the calendar as it is now: all of them, or none."""
+        self._take(self._agenda.document.edited(edits))
 
 
 class _OvertakenError(Exception):
     pass
 
 
-class CalendarFile:
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser().resolve()
-        self._parsed: tuple[bytes, Calendar] | None = None
+class CalendarFile(ScratchCalendar):
+    def __init__(self, path: str | Path, zone: tzinfo | None = None) -> None:
+        super().__init__(zone)
+        self.path, self._data = Path(path).expanduser().resolve(), b""
         if not self.path.exists():
             self.apply({})
         self.read()
@@ -67,60 +78,36 @@ class CalendarFile:
         except FileNotFoundError:
             return b""
 
-    def _parse(self, data: bytes) -> Calendar:
-        # Lines are folded by bytes, so a fold may fall inside a Hangul letter.
-        text = decode_text(re.sub(rb"\r?\n[ \t](?=[\x80-\xff])", b"", data), self.path).strip()
-        text = _STRAY_SPACES.sub(r"\1", text)
-        if not text:
-            return Calendar(prodid="-//Damhwa//Schedule assistant//KO", version="2.0")
-        try:
-            if not re.match(r"(?is)BEGIN:VCALENDAR\n(?![ \t]).*\nEND:VCALENDAR$", text):
-                raise ValueError("it should run from BEGIN:VCALENDAR to END:VCALENDAR")
-            calendars = Calendar.from_ical(text.encode(), multiple=True)
-            if len(calendars) != 1:
-                raise ValueError(f"it holds {len(calendars)} calendars")
-            if any(isinstance(event.get("UID"), list) for event in calendars[0].events):
-                raise ValueError("an event has two UIDs")
-        except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
-            raise InputError(f"{self.path}: not readable as an iCalendar file: {error}") from error
-        calendar: Calendar = calendars[0]
-        for event in calendar.events:
-            # Events are told apart by their UID, which files written by hand often lack.
-            if "UID" not in event:
-                event.add("UID", f"{digest(event.to_ical())}@damhwa")
-        return calendar
+    def _in_utf8(self, data: bytes) -> bytes:
+        """UTF-8 stays byte for byte, even where a fold cuts a letter."""
+        with suppress(UnicodeDecodeError):
+            unfolded(data).decode()
+            return data
+        return decode_text(data, self.path).encode().replace(b"\n", NEWLINE)
 
-    def read(self) -> Calendar:
-        """The file as it is now. The result is the same object until the file changes, and must not be altered."""
-        data = self._bytes()
-        if self._parsed is None or self._parsed[0] != data:
-            self._parsed = data, self._parse(data)
-        return self._parsed[1]
+    def read(self) -> Agenda:
+        if (data := self._bytes()) != self._data:
+            try:
+                self._take(self._in_utf8(data))
+            except ValueError as error:
+                raise InputError(f"{self.path}: not readable as an iCalendar file: {error}") from error
+            self._data = data
+        return self._agenda
 
-    def _write(self, edits: Mapping[str, Edit]) -> None:
-        data = self._bytes()
-        calendar = self._parse(data)
-        for uid, edit in edits.items():
-            own = [event for event in calendar.events if event["UID"] == uid]
-            if _essence(serialize(own)) != _essence(edit.before):
-                raise ConflictError("another program has changed the event meanwhile")
-            calendar.subcomponents = [
-                part for part in calendar.subcomponents if not any(part is event for event in own)
-            ]
-            calendar.subcomponents += [Event.from_ical(event) for event in edit.after]
-        with suppress(KeyError):  # it trips over a time zone that no event uses
-            calendar.add_missing_timezones()
+    def _write(self, edits: Edits) -> None:
+        edited = self.read().document.edited(edits)
         with replacing(self.path) as draft:
             with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(calendar.to_ical())
+                file.write(edited)
                 file.flush()
                 os.fsync(file.fileno())
             # Other programs do not know our lock, so look once more at the last moment.
-            if self._bytes() != data:
+            if self._bytes() != self._data:
                 raise _OvertakenError
+        self._take(edited)
+        self._data = edited
 
-    def apply(self, edits: Mapping[str, Edit]) -> None:
-        """Make the edits, by UID, to the file as it is now: all of them, or none."""
+    def apply(self, edits: Edits) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(Timeout), FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=_LOCK_SECONDS):
             for _ in range(_TRIES):

@@ -1,26 +1,41 @@
 """The service, with the assistant's conversations, calendar, voice and page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from contextlib import contextmanager
+from dataclasses import fields
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, FastAPI, HTTPException, Query, Response
 
-from damhwa.assistant.calendar.file import CalendarFile
+from damhwa.assistant import phrases
+from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.calendar.file import CalendarFile, ScratchCalendar
+from damhwa.assistant.calendar.series import usual
+from damhwa.assistant.calendar.stamps import written_length
 from damhwa.assistant.session import Assistant
 from damhwa.assistant.voice import ReplyVoice
 from damhwa.inference.pipeline import Pipeline
 from damhwa.runtime.clock import Clock
-from damhwa.runtime.errors import DamhwaError, InputError
+from damhwa.runtime.errors import InputError
 from damhwa.service.app import create_app
 from damhwa.service.conversations import PATH
+from damhwa.service.errors import UnusableFileError
 from damhwa.service.state import Named, OpenConversation, Service, work_in
 from damhwa.tts.choice import VoiceChoice
 from damhwa.tts.clips import encode_clip
+
+
+@contextmanager
+def _naming(calendar: Path) -> Iterator[None]:
+    """A calendar that cannot be read is no fault of the caller's request."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise UnusableFileError(str(error), calendar) from error
 
 
 def _assistant(opened: OpenConversation) -> Assistant:
@@ -29,7 +44,14 @@ def _assistant(opened: OpenConversation) -> Assistant:
     return opened.session
 
 
-def _router(voice: Callable[[], ReplyVoice], speaking: ThreadPoolExecutor) -> APIRouter:
+def _row(entry: Entry, now: datetime) -> dict[str, Any]:
+    row = {each.name: getattr(entry, each.name) for each in fields(entry) if each.compare}
+    repetition = phrases.repetition(usual(entry), now) if entry.recurrence_id else None
+    words = repetition and {"ko": repetition.korean, "en": repetition.english.rstrip(",")}
+    return row | {"leads": list(map(written_length, entry.leads)), "repetition": words}
+
+
+def _router(voice: Callable[[], ReplyVoice], speaking: ThreadPoolExecutor, calendar: Path) -> APIRouter:
     router = APIRouter(prefix=PATH, tags=["assistant"])
 
     @router.get("/speech", response_class=Response, responses={200: {"content": {"audio/wav": {}}}, 204: {}})
@@ -50,15 +72,21 @@ def _router(voice: Callable[[], ReplyVoice], speaking: ThreadPoolExecutor) -> AP
         first = datetime.combine(start or assistant.clock().date(), time())
         if not 1900 <= first.year <= 2200:
             raise InputError("start should be between 1900 and 2200")
-        entries = await opened.work(lambda: assistant.tasks.agenda.between(first, first + timedelta(days)))
-        return list(map(asdict, entries))
+        with _naming(calendar):
+            entries = await opened.work(lambda: assistant.planner.agenda.between(first, first + timedelta(days)))
+        return [_row(entry, assistant.clock()) for entry in entries]
+
+    @router.get("/today")
+    async def tell_today(opened: Named) -> date:
+        """By the conversation's clock."""
+        return _assistant(opened).clock().date()
 
     @router.post("/alarms")
-    async def collect_alarms(opened: Named) -> list[str]:
+    async def collect_alarms(opened: Named, language: Literal["ko", "en"] = "ko") -> list[str]:
         """The alarms that have gone off since the last call."""
-        if texts := await opened.work(_assistant(opened).ringing):
-            opened.last_reply = " ".join(texts)
-        return texts
+        if rung := await opened.work(_assistant(opened).ringing):
+            opened.last_reply = " ".join(each.korean for each in rung)
+        return [each.korean if language == "ko" else each.english for each in rung]
 
     return router
 
@@ -68,12 +96,10 @@ def create_assistant_app(pipeline: Pipeline, clock: Clock, calendar_path: Path, 
     calendar, voice = cache(lambda: CalendarFile(calendar_path)), cache(lambda: ReplyVoice(choice))
     speaking = ThreadPoolExecutor(1)
 
-    def open_assistant(clock: Clock, *, word_times: bool) -> Assistant:
+    def open_assistant(clock: Clock, *, word_times: bool, is_scratch: bool) -> Assistant:
         speaking.submit(voice)
-        try:
-            return Assistant(pipeline, calendar(), clock, word_times=word_times)
-        except (InputError, OSError) as error:  # the fault is not in the caller's request
-            raise DamhwaError(str(error)) from error
+        with _naming(calendar_path):
+            return Assistant(pipeline, ScratchCalendar() if is_scratch else calendar(), clock, word_times=word_times)
 
     service = Service(pipeline, clock, open_assistant)
-    return create_app(service, [_router(voice, speaking)], Path(__file__).with_name("page"))
+    return create_app(service, [_router(voice, speaking, calendar_path)], Path(__file__).with_name("page"))

@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+from korean_lunar_calendar import KoreanLunarCalendar
+
 from damhwa.korean.when.periods import Period, one_day
 
 
@@ -52,14 +54,24 @@ HOLIDAY = "|".join(sorted([*SOLAR_HOLIDAYS, *_LUNAR_HOLIDAYS, _LUNAR_YEAR_S_END]
 )
 
 
+def is_lunar_day(words: str) -> bool:
+    return any(name in words.replace(" ", "") for name in ("음력", _LUNAR_YEAR_S_END, *_LUNAR_HOLIDAYS))
+
+
 def from_lunar(year: int, month: int, day: int, *, leap: bool = False) -> date:
     """The solar date of a Korean lunar one. Raises ValueError if that year has no such day."""
-    from korean_lunar_calendar import KoreanLunarCalendar  # type: ignore[import-untyped,unused-ignore]
-
     calendar = KoreanLunarCalendar()
     if not calendar.setLunarDate(year, month, day, leap):
         raise ValueError(f"no lunar date {year}-{month}-{day}")
     return date(calendar.solarYear, calendar.solarMonth, calendar.solarDay)
+
+
+def to_lunar(day: date) -> tuple[int, int, int]:
+    """Its lunar year, month and day. Raises ValueError beyond the tables."""
+    calendar = KoreanLunarCalendar()
+    if not calendar.setSolarDate(day.year, day.month, day.day):
+        raise ValueError(f"no lunar date for {day}")
+    return calendar.lunarYear, calendar.lunarMonth, calendar.lunarDay
 
 
 def holiday(name: str, year: int, *, whole_break: bool) -> Period:

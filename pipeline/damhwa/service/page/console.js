@@ -1,9 +1,17 @@
-import { $, addSystemTurn, onWords, post, start, status } from "./chat.js";
+import { Conversation } from "./api.js";
+import { noteReset, onWords, once, start, status, stopMicrophone } from "./chat.js";
+import { clearLog, log } from "./log.js";
+import { $ } from "./views.js";
 
-start({ assistant: false });
-onWords($("prompter"), $("prompt"), async (words, clear) => {
-  addSystemTurn(await post("system", { text: words }));
-  clear();
+const conversation = new Conversation("console", { assistant: false }, noteReset);
+
+start({ conversation: () => conversation });
+onWords($("prompter"), $("prompt"), async (words) => {
+  log({ reply: await conversation.post("system", { text: words }) });
   status();
 });
-$("again").onclick = () => location.reload();
+$("again").onclick = once(async () => {
+  stopMicrophone();
+  clearLog();
+  await conversation.close();
+});

@@ -1,4 +1,4 @@
-// Each text in Korean, then English.
+// Each text in Korean, then English. The server's own errors need only the Korean.
 export const TEXTS = {
   tagline: ["시스템의 말을 입력하고 말해 보세요. 문맥이 순위를 어떻게 바꾸는지 보여 드립니다.", "Type the system's line, speak, and see the ranking"],
   welcome: ["시스템의 말을 입력한 뒤, 말하거나 입력하거나 녹음 파일을 끌어다 놓으세요. 소리는 이 컴퓨터를 벗어나지 않습니다.", "Type what your system says. Then talk, type, or drop a recording here. Audio never leaves this computer."],
@@ -16,16 +16,51 @@ export const TEXTS = {
   noDetail: ["말을 하면 후보 문장들과 고른 이유가 여기에 나옵니다.", "After each turn, its hypotheses and the reasons for the choice appear here."],
   before: ["인식기의 순서", "Before: the recognizer's order"],
   after: ["재정렬한 순서", "After reranking"],
+  against: ["비교한 상대: {}", "Compared with {}"],
+  firstChoice: ["인식기의 1순위", "the recognizer's first choice"],
+  runnerUp: ["2위", "the runner-up"],
   why: ["고른 이유 (초록색은 대화 문맥)", "Why it won (green is the dialogue's part)"],
   answering: ["앞의 말", "In answer to"],
   typed: ["입력한 글이라 후보가 없습니다.", "Typed, so there are no hypotheses."],
   notUnderstood: ["한국어로 알아듣지 못했습니다.", "Not understood as Korean."],
   confidence: ["확신도", "confidence"],
   listening: ["듣고 있습니다…", "Listening…"],
+  speaking: ["말하는 동안에는 듣지 않습니다.", "Speaking; the microphone is paused."],
+  wasReset: ["서버가 다시 시작되었거나 오래 쉬어서 대화가 처음부터 시작됩니다. 답을 기다리던 일은 하지 않았습니다.", "The conversation was reset, as the server restarted or the page was idle. What awaited an answer was not done."],
+  transcript: ["{}: 한 번에 말하기에는 길어서 받아쓰기만 했습니다.", "{} is too long to be one turn, so it was only transcribed."],
+  tooLarge: ["너무 큽니다. 파일은 25MB까지 보낼 수 있습니다."],
+  unusable: ["읽을 수 없습니다. 소리 파일이 아니거나, 손상되었거나, 글이 너무 깁니다."],
+  tooMany: ["열려 있는 대화가 너무 많습니다. 다른 탭을 닫아 주세요."],
+  unavailable: ["모델을 불러올 수 없습니다. damhwa doctor로 확인해 주세요."],
+  unreadableCalendar: ["{}: 달력 파일을 읽을 수 없습니다."],
+  serverError: ["서버에서 오류가 났습니다. 서버의 로그를 확인해 주세요."],
   working: ["듣는 중…", "Working…"],
   noSpeech: ["말소리가 없습니다.", "No speech in that recording."],
   noMicrophone: ["마이크를 쓸 수 없습니다. 연결과 브라우저 권한을 확인하세요.", "Cannot use the microphone. Check that one is plugged in and allowed."],
   noServer: ["서버에 연결할 수 없습니다. damhwa serve가 실행 중인가요?", "Cannot reach the server. Is damhwa serve running?"],
+};
+
+// Tags in plain words. A page adds its own domain's.
+export const GLOSSES = {
+  greeting: ["인사", "greets"],
+  opening: ["말 걸기", "offers help"],
+  expressive: ["감사·작별", "thanks or says goodbye"],
+  confirm: ["긍정", "says yes"],
+  reject: ["부정", "says no"],
+  response: ["대답", "answers"],
+  "ask-confirm": ["확인 질문", "asks to confirm"],
+  "ask-ref": ["값 질문", "asks for a detail"],
+  "ask-if": ["예·아니요 질문", "asks yes or no"],
+  request: ["요청", "requests"],
+  accept: ["수락", "agrees or reports done"],
+  inform: ["알림", "states"],
+  none: ["다른 주제", "another subject"],
+  from: ["이전 값", "old"],
+  to: ["새 값", "new"],
+  start: ["시작", "first"],
+  until: ["끝", "last"],
+  before: ["미리", "ahead"],
+  not: ["제외", "ruled out"],
 };
 
 // The ranker's features. The third item marks those that come from the dialogue.
@@ -72,7 +107,8 @@ const REASONS = {
 export let language = localStorage.getItem("language") ?? (navigator.language.startsWith("ko") ? "ko" : "en");
 
 const pick = (pair) => pair[language === "ko" ? 0 : 1];
-export const text = (name) => pick(TEXTS[name]);
+export const text = (name, about) => pick(TEXTS[name]).replace("{}", () => about);
+export const gloss = (tag) => (Object.hasOwn(GLOSSES, tag) ? pick(GLOSSES[tag]) : tag);
 export const reason = (name) => ({ label: REASONS[name] ? pick(REASONS[name]) : name, isContext: Boolean(REASONS[name]?.[2]) });
 
 export function switchLanguage() {

@@ -1,8 +1,10 @@
 // Everything here builds nodes from strings, never from markup, so that users' text stays text.
-import { reason, text } from "./texts.js";
+import { gloss, reason, text } from "./texts.js";
 
 const LISTED = 6;
 const REASONS_SHOWN = 6;
+
+export const $ = (id) => document.getElementById(id);
 
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -13,7 +15,8 @@ export function element(tag, className, ...children) {
 
 function marked(entity, words = entity.text) {
   const node = element("mark", "", words);
-  node.dataset.type = node.title = entity.type;
+  node.dataset.type = entity.type;
+  node.title = gloss(entity.type);
   return node;
 }
 
@@ -60,16 +63,25 @@ function reasons(shares) {
   });
 }
 
+// The reasons compare the winner with the first choice or, if that won, with the runner-up.
+function rival({ hypotheses }) {
+  const hasFirstWon = hypotheses[0].was === 1;
+  const found = hypotheses.find(({ was }) => (hasFirstWon ? was !== 1 : was === 1));
+  return found && element("p", "note rival", text("against", text(hasFirstWon ? "runnerUp" : "firstChoice")), ": ", highlighted(found));
+}
+
+const tagView = (tag) => element("span", "", element("code", "", tag), gloss(tag) !== tag && ` ${gloss(tag)}`);
+
 export function explanation(heard, prompt) {
-  const values = (heard.entities ?? []).map((entity) => marked(entity, `${[entity.type, entity.role].filter(Boolean).join("/")}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
+  const values = (heard.entities ?? []).map((entity) => marked(entity, `${[entity.type, entity.role].filter(Boolean).map(gloss).join(", ")}: ${[entity.value ?? entity.text, ...(entity.alternatives ?? [])].join(" / ")}`));
   const facts = [heard.engine, `${text("confidence")} ${Math.round(100 * heard.confidence)}%`, prompt && `${text("answering")}: ${prompt}`];
-  const tags = (heard.parts ?? [heard]).flatMap((part) => [part.speech_act, part.concept]).filter(Boolean).map((tag) => element("code", "", tag));
+  const tags = (heard.parts ?? [heard]).flatMap((part) => [part.speech_act, part.concept]).filter(Boolean).map(tagView);
   const why = reasons(heard.reasons ?? {});
   return [
     element("p", "heard", highlighted(heard)),
     element("div", "tags", ...tags, ...values),
     element("p", "note", facts.filter(Boolean).join(" · ")),
     heard.reasons ? lists(heard) : element("p", "note", text(heard.speech_act ? "typed" : "notUnderstood")),
-    ...(why.length ? [element("h3", "", text("why")), ...why] : []),
-  ];
+    ...(why.length ? [element("h3", "", text("why")), rival(heard), ...why] : []),
+  ].filter(Boolean);
 }

@@ -1,90 +1,95 @@
-import { $, addTurn, call, dropWhatWasHeard, guarded, request, sendAudio, start } from "/console/chat.js";
+import { Conversation, request } from "/console/api.js";
+import { guarded, noteReset, noteServerIsBack, once, sendAudio, start, stopMicrophone } from "/console/chat.js";
+import { isQuestionOpen, log } from "/console/log.js";
 import { language, text } from "/console/texts.js";
-import { element } from "/console/views.js";
-import { agenda } from "./agenda.js";
+import { $, element } from "/console/views.js";
+import { loadCalendar, showCalendar, showToday, switchUnit, turnPage } from "./agenda.js";
+import { chime, isSpeaking, play } from "./sounds.js";
 import "./texts.js";
 
 const ALARM_CHECK_MS = 2000;
-const ECHO_MS = 300;
-const MOST_ENTRIES = 100;
 
-let speaking = 0;
-let playing = Promise.resolve();
-let entries = [];
+const own = new Conversation("own", { assistant: true }, () => current === own && noteReset());
+const scratch = new Conversation("scratch", { assistant: true, scratch: true }, () => current === scratch && noteReset());
+let current = sessionStorage.getItem("current") === scratch.name ? scratch : own;
 let samples = [];
 
-// Sounds play one after another, and the microphone is not sent meanwhile, so that it never hears them.
-function play(sound) {
-  speaking += 1;
-  playing = playing.then(async () => {
-    const audio = new Audio(URL.createObjectURL(sound));
-    await new Promise((ended) => {
-      audio.onended = audio.onerror = ended;
-      audio.play().catch(ended);
-    });
-    URL.revokeObjectURL(audio.src);
-    setTimeout(() => {
-      speaking -= 1;
-      dropWhatWasHeard();
-    }, ECHO_MS);
-  });
+async function switchTo(conversation) {
+  if (conversation === current) return;
+  // A yes to a sample's question must never answer one about the user's own calendar.
+  if (current === own && isQuestionOpen()) await own.close();
+  stopMicrophone();
+  current = conversation;
+  sessionStorage.setItem("current", current.name);
+  log({ notice: current === own ? "backToOwn" : "onScratch" });
+  translate();
 }
 
-async function speak() {
+// The user's own words are for their own calendar, unless they answer a sample's question.
+async function conversationForUser() {
+  if (!isQuestionOpen()) await switchTo(own);
+  return current;
+}
+
+async function speak(conversation) {
   if (!$("voice").checked) return;
-  const response = await call("speech");
+  const response = await conversation.call("speech");
   if (response.status === 200) play(await response.blob());
 }
 
-function chime() {
-  const context = new AudioContext();
-  const tone = new OscillatorNode(context, { frequency: 880 });
-  tone.connect(new GainNode(context, { gain: 0.2 })).connect(context.destination);
-  tone.onended = () => context.close();
-  tone.start();
-  tone.stop(context.currentTime + 0.4);
+async function playSample(sample) {
+  const isStarting = current !== scratch || sample === samples[0];
+  await switchTo(scratch);
+  if (isStarting) await scratch.close();
+  const sound = await (await request(`samples/${sample.audio}`)).blob();
+  play(sound);
+  await sendAudio(scratch, sound, sample.english);
 }
 
-async function refreshCalendar() {
-  entries = (await (await call("calendar?days=366")).json()).slice(0, MOST_ENTRIES);
-  $("entries").replaceChildren(...agenda(entries));
-}
-
-function sampleButton(sample) {
-  const button = element("button", "quiet", `▶ ${language === "ko" ? sample.text : sample.english}`);
-  button.onclick = guarded(async () => {
-    const sound = await (await request(`samples/${sample.audio}`)).blob();
-    play(sound);
-    await sendAudio(sound, language === "ko" ? null : sample.english);
-  });
-  return button;
+function showSamples() {
+  const buttons = samples.map((sample) => Object.assign(element("button", "quiet"), { onclick: once(() => playSample(sample)) }));
+  $("samples").replaceChildren(...buttons);
 }
 
 function translate() {
-  $("samples").replaceChildren(...samples.map(sampleButton));
-  $("entries").replaceChildren(...agenda(entries));
+  samples.forEach((sample, at) => ($("samples").children[at].textContent = `▶ ${language === "ko" ? sample.text : sample.english}`));
+  $("whose").textContent = text(current === own ? "calendar" : "scratchCalendar");
+  $("back").hidden = current === own;
+  showCalendar();
 }
 
 async function checkAlarms() {
-  const texts = await (await call("alarms", { method: "POST" })).json();
-  for (const words of texts) addTurn(element("p", "turn alarm", element("small", "", text("alarm")), words));
+  const texts = await own.json(`alarms?language=${language}`, { method: "POST" });
+  noteServerIsBack();
+  for (const alarm of texts) log({ alarm });
   if (texts.length) {
     chime();
-    await speak();
+    await speak(own);
   }
 }
 
+async function keepCheckingAlarms() {
+  await guarded(checkAlarms)();
+  setTimeout(keepCheckingAlarms, ALARM_CHECK_MS);
+}
+
 start({
-  assistant: true,
-  afterTurn: () => Promise.all([refreshCalendar(), speak()]),
-  isSpeaking: () => speaking > 0,
+  conversation: conversationForUser,
+  afterTurn: (reply) => Promise.all([loadCalendar(current, reply?.day), speak(current)]),
+  isSpeaking,
   translate,
 });
-addEventListener("focus", guarded(refreshCalendar));
-setInterval(guarded(checkAlarms), ALARM_CHECK_MS);
+$("earlier").onclick = guarded(() => turnPage(-1));
+$("later").onclick = guarded(() => turnPage(1));
+$("today").onclick = guarded(showToday);
+$("unit").onclick = guarded(switchUnit);
+$("back").onclick = guarded(() => switchTo(own).then(() => loadCalendar(own)));
+addEventListener("focus", guarded(() => loadCalendar(current)));
 guarded(async () => {
   const rows = (await (await request("samples/turns.jsonl")).text()).trim().split("\n").map((line) => JSON.parse(line));
   samples = rows.filter((row) => row.audio);
-  await refreshCalendar();
+  showSamples();
   translate();
+  await loadCalendar(current);
 })();
+keepCheckingAlarms();

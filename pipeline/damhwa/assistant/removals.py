@@ -1,0 +1,88 @@
+"""Deleting entries."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from damhwa.assistant import cues, phrases
+from damhwa.assistant.calendar.draft import Draft, Scope
+from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.choosing import CHOOSING_AGAIN, ask_scope, choose, said_scope
+from damhwa.assistant.details import Details
+from damhwa.assistant.planner import Planner
+from damhwa.assistant.search import spared_in
+from damhwa.assistant.talk import Reply, Task, confirm
+from damhwa.assistant.wording import Phrase, joined
+from damhwa.core.turns import Turn, task_of
+
+_MOST_READ_BACK = 8
+Doomed = dict[Entry, Scope]
+
+
+def _is_unreadable(entry: Entry) -> bool:
+    return entry.series is not None and not entry.series.is_sound
+
+
+def _without_the_past(scope: Scope) -> Scope:
+    """What has already taken place stays."""
+    return Scope.FROM_NOW if scope is Scope.ALL else scope
+
+
+def _choose(planner: Planner, turn: Turn, sought: Sequence[Details], passed_over: Sequence[Entry]) -> Task[Doomed]:
+    doomed: Doomed = {}
+    for details in sought:
+        was_listed = len(planner.focus) > 1 and not details and cues.says(turn, cues.POINTER)
+        entries = yield from choose(planner, turn, details, passed_over)
+        for entry in entries:
+            if _is_unreadable(entry):
+                doomed[entry] = Scope.ALL
+            elif was_listed or (len(entries) > 1 and "start" not in details and planner.query(details).days):
+                doomed[entry] = Scope.ONE
+            else:
+                scope = yield from ask_scope(planner, turn, details, entry, Phrase("삭제할까요", "delete"))
+                doomed[entry] = _without_the_past(scope)
+    firsts = {entry.series: entry for entry in reversed(doomed) if doomed[entry] is not Scope.ONE}
+    return {entry: scope for entry, scope in doomed.items() if firsts.get(entry.series, entry) is entry}
+
+
+def _summary(doomed: Doomed, now: datetime) -> Phrase:
+    named = [phrases.described(entry, now, as_series=scope is not Scope.ONE) for entry, scope in doomed.items()]
+    what = joined(named[:_MOST_READ_BACK])
+    if len(named) > _MOST_READ_BACK:
+        what = Phrase("{0} 외 {1}건", "{0}; and {1} more")(what, len(named) - _MOST_READ_BACK)
+    if Scope.ALL in doomed.values():
+        return Phrase("{0:을} 반복까지 모두", "{0}, with all its repetitions")(what)
+    if Scope.FROM_NOW in doomed.values():
+        return Phrase("{0:을} 앞으로 모두", "{0}, from then on")(what)
+    return Phrase("{0:을} 모두" if len(named) > 1 else "{0:을}", "{0}")(what)
+
+
+def delete(planner: Planner, turn: Turn) -> Task[Reply]:
+    turn = spared_in(turn)
+    task, sought, passed_over = task_of(turn.concept or ""), planner.sought(turn), list[Entry]()
+    doomed = yield from _choose(planner, turn, sought, passed_over)
+    while True:
+        draft, what = Draft(planner.agenda), _summary(doomed, planner.clock())
+        for entry, scope in doomed.items():
+            draft.remove(entry, scope)
+        answer = yield from confirm(Phrase("{0} 삭제할까요?", "Shall I delete {0}?")(what), task, CHOOSING_AGAIN)
+        if not answer:
+            planner.commit(draft, Phrase("{0} 삭제한 것", "deleting {0}")(what), [])
+            return Reply(Phrase("{0} 삭제했어요.", "I have deleted {0}.")(what), "accept", task)
+        answer = spared_in(replace(answer, concept=task))
+        more = planner.read(answer)
+        if more[0] or more[0].ruled_out:
+            sought = [_corrected(planner, sought[0], each, task) for each in more]
+            doomed = yield from _choose(planner, turn, sought, ())
+        elif cues.says(answer, cues.ANOTHER):
+            passed_over += doomed
+            doomed = yield from _choose(planner, turn, sought, passed_over)
+        elif said := said_scope(answer):
+            doomed |= {entry: _without_the_past(said) for entry in doomed if entry.recurrence_id}
+
+
+def _corrected(planner: Planner, sought: Details, more: Details, task: str) -> Details:
+    """What was said before still holds, if any entry fits both."""
+    both = sought.copy()
+    both.update([*more.entities.values(), *more.ruled_out])
+    return both if planner.find(planner.query(both), task) else more
