@@ -102,7 +102,7 @@ def _ask_title(planner: Planner, wanted: list[Details], task: str) -> Task[tuple
 
 def _event_to_remind_of(planner: Planner, turn: Turn, details: Details) -> Entry | None:
     """A reminder is for an event that the calendar has, or that has just come up."""
-    if not details.leads:
+    if not any(each.lead for each in details.leads):
         return None
     if details.entities:
         found = planner.find(planner.query(details.without("duration")), "timetable")

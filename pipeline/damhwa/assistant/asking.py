@@ -1,6 +1,8 @@
 """Asking for the day and the hour, until each entry has them."""
 
+import re
 from collections.abc import Mapping
+from datetime import datetime
 
 from damhwa.assistant import cues
 from damhwa.assistant.calendar.rules import frequency, parts_of
@@ -9,8 +11,10 @@ from damhwa.assistant.planner import Planner, is_alarm
 from damhwa.assistant.talk import Reply, Task, is_sure
 from damhwa.assistant.wording import Phrase
 from damhwa.core.turns import Entity, Turn
+from damhwa.korean.when import resolve_date, resolve_time
 
 WHOLE_DAY = Entity("time", "종일")
+_POLITE_ENDING = re.compile(r"(에|으?로)?(이?요|이?야)?\W*$")
 _WHICH_HALF = Phrase("오전인가요, 오후인가요?", "In the morning or the afternoon?")
 
 
@@ -29,10 +33,19 @@ def _missing(details: Details, task: str, *, needs_date: bool) -> str:
     return "time" if not details.has_hour or details.hour_is_ambiguous else ""
 
 
+def _as_a_value(answer: Turn, kind: str, now: datetime) -> Entity | None:
+    """An answer that is a day or an hour and nothing else is one, whatever the tagger made of it."""
+    words = _POLITE_ENDING.sub("", answer.text or "")
+    found = (resolve_date if kind == "date" else resolve_time)(words, now)
+    return Entity(kind, words, **vars(found)) if found else None
+
+
 def _answers(planner: Planner, answer: Turn, kind: str, task: str) -> list[Details]:
     """Values count only beside the one that was asked for, or in a correction. Anything else may be an aside."""
     if kind == "time" and not is_alarm(task) and cues.says(answer, cues.ALL_DAY):
         return [Details.of([WHOLE_DAY])]
+    if not answer.entities and (bare := _as_a_value(answer, kind, planner.clock())):
+        return [Details.of([bare])]
     answers = [details for details in planner.read(answer) if details]
     is_meant = answer.speech_act in ("response", "reject", "request") or any(kind in each for each in answers)
     return answers if is_meant and not (answer.speech_act or "").startswith("ask-ref") else []

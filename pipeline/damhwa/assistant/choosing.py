@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from damhwa.assistant import cues, phrases
+from damhwa.assistant.calendar.agenda import in_order
 from damhwa.assistant.calendar.document import ConflictError
 from damhwa.assistant.calendar.draft import Scope
 from damhwa.assistant.calendar.entry import Entry
@@ -71,6 +72,8 @@ def _candidates(planner: Planner, query: Query, task: str) -> list[Entry]:
     found = planner.find(query, task)
     if not found and query.words:
         found = planner.find(query, "timetable" if is_alarm(task) else "alarm")
+    if "start" in query.details and "until" not in query.details:  # a series counts once, from that day on
+        found = sorted({entry.series: entry for entry in reversed(found)}.values(), key=in_order)
     return list(filter(query.starts_then, found)) or found
 
 

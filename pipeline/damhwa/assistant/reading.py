@@ -13,6 +13,7 @@ from damhwa.korean.morphemes import Morpheme, analyse
 from damhwa.korean.numbers import read_number
 from damhwa.korean.quantities import resolve_duration
 from damhwa.korean.when import resolve_date, resolve_time
+from damhwa.slu.related import as_lead
 
 _LISTABLE = ("date", "time", "content")
 _TIMES = ("번", "회", "차례")
@@ -99,7 +100,7 @@ def _touching(entities: Iterable[Entity] | None, span: Entity | Morpheme) -> lis
 
 def _with_count(entities: Sequence[Entity], count: Entity) -> list[Entity]:
     """A title or a length that has taken the count in gives it up."""
-    wrong = [each for each in _touching(entities, count) if each.type in (*NAMES, "duration")]
+    wrong = [each for each in _touching(entities, count) if each.type == "duration" or not each.value]
     cut = (replace(each, text=each.text[: max(0, (count.start or 0) - (each.start or 0))].strip()) for each in wrong)
     kept = [each for each in entities if each not in wrong] + [each for each in cut if each.text] + [count]
     return sorted(kept, key=lambda entity: entity.start or 0)
@@ -116,13 +117,22 @@ def _missed_lengths(turn: Turn) -> Iterator[Entity]:
             yield Entity("duration", (turn.text or "")[start:end], start, end, value=length.value)
 
 
+def _apart_from_its_event(lead: Entity) -> list[Entity]:
+    """면접 하루 전 may have been taken for one span."""
+    words = lead.text.split() if lead.role == "before" and not lead.lead else []
+    for cut in range(1, len(words)):
+        if (rest := as_lead(replace(lead, text=" ".join(words[cut:])), ())).lead:
+            return [Entity("content", title := " ".join(words[:cut]), lead.start, (lead.start or 0) + len(title)), rest]
+    return []
+
+
 def whole_entities(turn: Turn, now: datetime) -> list[Entity]:
     entities: list[Entity] = []
     for entity in sorted([*(turn.entities or ()), *_missed_lengths(turn)], key=lambda entity: entity.start or 0):
         if entities and (one := _as_one(turn, entities[-1], entity, now)):
             entities[-1] = one
         else:
-            entities.append(lunar_rule(entity, now) or entity)
+            entities += _apart_from_its_event(entity) or [lunar_rule(entity, now) or entity]
     if any(each.role in BOUNDS for each in entities):
         entities = [weekly_rule(each) or each for each in entities]
     for count in _counts(turn) if any(map(is_rule, entities)) else ():

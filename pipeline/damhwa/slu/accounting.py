@@ -9,15 +9,13 @@ from damhwa.korean.morphemes import Morpheme, analyse
 from damhwa.korean.negation import negations
 from damhwa.korean.text import letters
 from damhwa.slu.samples import Sample
-from damhwa.slu.values import has_value
+from damhwa.slu.values import WORDED_KINDS, has_value
 
 _NOUNS, _NUMERALS = ("NNG", "NNP", "SL"), ("NR", "SN")
 _WITHIN_A_VALUE = (*_NOUNS, *_NUMERALS, "NNB", "MM", "MAG", "W_SERIAL")
 _LONGEST_VALUE = 4  # morphemes
 # These have a value or count something, but are seldom meant so.
-_LOOSE_WORDS = ("지금", "방금", "당장", "현재", "종일", "하루", "하루 종일", "점심", "저녁", "아침")
-_LOOSE_WORDS += ("하나", "둘", "이", "일", "몇", "수")
-_WORDED_KINDS = ("date", "time", "duration")
+_LOOSE_WORDS = "지금,방금,당장,현재,종일,하루,하루 종일,점심,저녁,아침,하나,둘,이,일,몇,수".split(",")
 _TAKING_BACK = ("아니", "말고", "아냐")
 _YES = "confirm"
 _FEWEST_USES, _MANY_SAMPLES = 2, 20_000
@@ -64,7 +62,7 @@ def _loose_values(text: str, outside: Sequence[Morpheme], kinds: Collection[str]
             if last.tag not in _WITHIN_A_VALUE or last.start - first.end > 2 * _LONGEST_VALUE:
                 break
             words = text[first.start : last.end]
-            if words not in _LOOSE_WORDS and any(has_value(kind, words) for kind in _WORDED_KINDS if kind in kinds):
+            if words not in _LOOSE_WORDS and any(has_value(kind, words) for kind in WORDED_KINDS if kind in kinds):
                 yield first.start, last.end
                 break
 

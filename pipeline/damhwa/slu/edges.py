@@ -1,4 +1,4 @@
-"""Entities' edges, mended where the tagger cut through a number or a Latin word."""
+"""Entities' edges, mended where the tagger cut through a value or a Latin word."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,9 +9,10 @@ from damhwa.core.turns import Entity
 from damhwa.korean.quantities import MONEY, WRITTEN_DIGITS, count_pattern, resolve_number
 from damhwa.korean.text import letters
 from damhwa.slu.entities import Dictionary
-from damhwa.slu.values import has_value
+from damhwa.slu.values import WORDED_KINDS, has_value
 
 _LATIN_OR_DIGITS = re.compile(r"[A-Za-z\d]+(?:[&:./+#-][A-Za-z\d]+)*[+#]*")
+_EACH, _MOST_CUT_OFF = "마다", 2  # letters
 _MOSTLY = 0.8
 _OPEN_KINDS = ("name", "value")
 _WHOLES = {"money": MONEY, "digits": WRITTEN_DIGITS, **dict.fromkeys(_OPEN_KINDS, _LATIN_OR_DIGITS)}
@@ -60,6 +61,19 @@ class Edges:
                 start, end = min(start, match.start()), max(end, match.end())
         return _placed(entity, text, start, end)
 
+    def _readable(self, entity: Entity, text: str, others: Sequence[Entity]) -> Entity:
+        """A date or a time grows by the few letters that give it a value, and takes its 마다."""
+        kind, start, end = self._kinds.get(entity.type, ""), entity.start or 0, entity.end or 0
+        if kind not in WORDED_KINDS:
+            return entity
+        limit = min((other.start or 0 for other in others if (other.start or 0) >= end), default=len(text))
+        ends = [
+            each for each in range(end, min(end + _MOST_CUT_OFF, limit) + 1) if text[end:each] == text[end:each].strip()
+        ]
+        first_try = [end + len(_EACH)] if text.startswith(_EACH, end, limit) else []
+        grown = next((each for each in (*first_try, *ends) if has_value(kind, text[start:each])), end)
+        return _placed(entity, text, start, grown)
+
     def _is_fixed(self, name: Entity, count: re.Match[str]) -> bool:
         """A known name, a value of another kind, or a name that the count is the beginning of."""
         is_open = self._kinds.get(name.type) in _OPEN_KINDS and letters(name.text) not in self._dictionary.types
@@ -82,7 +96,7 @@ class Edges:
         ]
 
     def mended(self, entities: Sequence[Entity], text: str) -> tuple[Entity, ...]:
-        found = [self._whole(entity, text, entities) for entity in entities]
+        found = [self._readable(self._whole(entity, text, entities), text, entities) for entity in entities]
         for count in self._counts.finditer(text) if self._counts else ():
             found = self._with_count(found, count)
         apart: list[Entity] = []

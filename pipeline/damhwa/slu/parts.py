@@ -22,6 +22,7 @@ _ENDINGS = ("EC", "EF", "JC", "SP", "SF")
 _MOST_CHARACTERS, _MOST_PARTS = 200, 5
 _SHORTEST_SIDE = 3  # characters
 _AND_THEN = (("고", ""), ("고", ""), ("고", ","))
+_ASKED, _AND_ALSO = re.compile(r"(줘|줘요|주세요|줄래)\W*$"), re.compile(r"([아어참]\W+)?그리고 ")
 _MOST_JOINED, _LONGEST_TO_JOIN = 1500, 32
 _CUT, _WHOLE = "cut", "whole"
 _LIKELY, _SURE = 0.4, 0.8  # a missed cut merges two requests, which is worse than a needless one
@@ -104,6 +105,11 @@ def fit_splitter(samples: Sequence[Sample], parser: SemanticParser) -> Classifie
     return Classifiers.fit(rows, {_CUT: labels}, sources) if len(set(labels)) == 2 else None
 
 
+def _ends_a_request(text: str, place: int) -> bool:
+    """… 해 줘 그리고 … needs no classifier."""
+    return bool(_ASKED.search(text, 0, place) and _AND_ALSO.match(text, place))
+
+
 def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Cuts:
     if splitter is None:
         return Cuts([(0, len(text))], 1)
@@ -113,6 +119,6 @@ def split(splitter: Classifiers | None, text: str, parser: SemanticParser) -> Cu
             log_chances = splitter.log_probabilities(_features(text[cuts[-1] :], place - cuts[-1], parser))[_CUT]
             chance = float(np.exp(log_chances[splitter.classes[_CUT].index(_CUT)]))
             sureness = min(sureness, chance if chance > _LIKELY else 1 - chance)
-            if chance > _LIKELY:
+            if chance > _LIKELY or _ends_a_request(text, place):
                 cuts.append(place)
     return Cuts([(start, len(text[:end].rstrip())) for start, end in pairwise([*cuts, len(text)])], sureness)

@@ -12,6 +12,8 @@ from damhwa.korean.quantities import resolve_digits, resolve_duration, resolve_m
 from damhwa.korean.when import Value, is_about_past, resolve_date, resolve_time
 from damhwa.slu.related import as_lead, in_full, moved_within_its_week, past_the_month_s_end
 
+WORDED_KINDS = ("date", "time", "duration")
+"""Their values need no numeral: 모레, 저녁, 사흘."""
 _ANY_DAY = datetime(2024, 1, 1)
 
 

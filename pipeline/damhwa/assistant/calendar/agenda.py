@@ -45,7 +45,7 @@ class Agenda:
     def _alarms_around(self, day: date) -> Iterator[tuple[datetime, Entry]]:
         start, end = (datetime.combine(day, time()) + reach for reach in (-_ALARM_LEAD, _ALARM_LEAD))
         for series in self.near(start, end):
-            for entry in series.between(start, end) if any(event.alarms for event in series.events) else ():
+            for entry in series.between(start, end) if any(event.has_alarms for event in series.events) else ():
                 yield from ((moment, entry) for moment in series.event_of(entry).rings(entry))
 
     @cached_property

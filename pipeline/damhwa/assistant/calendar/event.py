@@ -22,6 +22,10 @@ def _number(component: Component, name: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
+def _alarms(component: Component) -> list[Component]:
+    return [child for child in component.children if child.text("ACTION").upper() in ("DISPLAY", "AUDIO")]
+
+
 def lead_of(alarm: Component) -> timedelta | None:
     """How long before the start it rings, if that is how it is set."""
     for trigger in alarm.lines("TRIGGER"):
@@ -30,59 +34,49 @@ def lead_of(alarm: Component) -> timedelta | None:
     return None
 
 
+def _stamp(component: Component, name: str, zones: Zones) -> Stamp | None:
+    with suppress(ValueError):
+        (stamp,) = {zones.of_line(line) for line in component.lines(name)}
+        return stamp
+    return None
+
+
+def _length(component: Component, start: Stamp, zones: Zones) -> timedelta:
+    """On its own clock."""
+    least = DAY if start.frame.is_date else timedelta()
+    if (end := _stamp(component, "DTEND", zones)) and (length := start.frame.wall(end) - start.wall) < LONGEST:
+        return max(least, length)
+    with suppress(ValueError):
+        return max(least, read_length(component.text("DURATION")))
+    return least
+
+
 class Event:
     def __init__(self, component: Component, zones: Zones) -> None:
-        self.component, self.zones = component, zones
-        # Files written by hand often have no UID.
-        self.uid = component.text("UID") or f"{digest(component.essence())}@damhwa"
-        self.sequence = _number(component, "SEQUENCE")
-        self.is_cancelled = component.text("STATUS").upper() == "CANCELLED"
-        self.is_override = bool(component.lines("RECURRENCE-ID"))
-        self.repeats = bool(component.lines("RRULE") or component.lines("RDATE"))
-        self.person, self.place = component.text("CONTACT"), component.text("LOCATION")
+        # Read from a copy that is dropped: a large calendar's lines would make each garbage collection take a second.
+        self.component, self.zones, lines = component, zones, Component(component.raw)
+        self.uid = lines.text("UID") or f"{digest(lines.essence())}@damhwa"  # files written by hand often have none
+        self.sequence = _number(lines, "SEQUENCE")
+        self.is_cancelled = lines.text("STATUS").upper() == "CANCELLED"
+        self.repeats = bool(lines.lines("RRULE") or lines.lines("RDATE"))
+        self.person, self.place = lines.text("CONTACT"), lines.text("LOCATION")
         # The person is in the summary too, where calendar programs show it.
-        self.title = component.text("SUMMARY").removesuffix(f" ({self.person})")
-        self.start, self.replaces = self._stamp("DTSTART"), self._stamp("RECURRENCE-ID")
+        self.title = lines.text("SUMMARY").removesuffix(f" ({self.person})")
+        people = (line.parameter("CN") for line in lines.lines("ORGANIZER") + lines.lines("ATTENDEE"))
+        self.attendees = tuple(dict.fromkeys(map(compose, filter(None, people))))
+        self.start, self.replaces = _stamp(lines, "DTSTART", zones), _stamp(lines, "RECURRENCE-ID", zones)
+        self.length = _length(lines, self.start, zones) if self.start else timedelta()
+        ranges = [line.parameter("RANGE").upper() for line in lines.lines("RECURRENCE-ID")]
+        self.is_override, self.is_onward = bool(ranges), "THISANDFUTURE" in ranges
         self.is_sound = self.start is not None and self.is_override == bool(self.replaces)
-        self.length = self._length(self.start) if self.start else timedelta()
-
-    def _stamp(self, name: str) -> Stamp | None:
-        with suppress(ValueError):
-            (stamp,) = {self.zones.of_line(line) for line in self.component.lines(name)}
-            return stamp
-        return None
-
-    def _length(self, start: Stamp) -> timedelta:
-        """On its own clock."""
-        least = DAY if start.frame.is_date else timedelta()
-        if (end := self._stamp("DTEND")) and (length := start.frame.wall(end) - start.wall) < LONGEST:
-            return max(least, length)
-        with suppress(ValueError):
-            return max(least, read_length(self.component.text("DURATION")))
-        return least
-
-    @property
-    def is_onward(self) -> bool:
-        """Whether it changes the later occurrences too."""
-        return any(line.parameter("RANGE").upper() == "THISANDFUTURE" for line in self.component.lines("RECURRENCE-ID"))
-
-    @cached_property
-    def attendees(self) -> tuple[str, ...]:
-        lines = self.component.lines("ORGANIZER") + self.component.lines("ATTENDEE")
-        return tuple(dict.fromkeys(compose(name) for line in lines if (name := line.parameter("CN"))))
+        self.is_alarm, alarms = bool(lines.lines(ALARM_MARK)), _alarms(lines)
+        self.has_alarms = bool(alarms)
+        leads = {lead for alarm in alarms if (lead := lead_of(alarm)) is not None and lead >= timedelta()}
+        self.leads = () if self.is_alarm else tuple(sorted(leads))
 
     @cached_property
     def alarms(self) -> list[Component]:
-        return [child for child in self.component.children if child.text("ACTION").upper() in ("DISPLAY", "AUDIO")]
-
-    @cached_property
-    def is_alarm(self) -> bool:
-        return bool(self.component.lines(ALARM_MARK))
-
-    @cached_property
-    def leads(self) -> tuple[timedelta, ...]:
-        leads = {lead for alarm in self.alarms if (lead := lead_of(alarm)) is not None and lead >= timedelta()}
-        return () if self.is_alarm else tuple(sorted(leads))
+        return _alarms(self.component)
 
     def _first_ring(self, alarm: Component, entry: Entry) -> datetime:
         (trigger,) = alarm.lines("TRIGGER")
