@@ -106,7 +106,9 @@ def test_encodings_and_folds(tmp_path, encode):
     assert summary(CalendarFile(file.path, SEOUL))[:2] == ["02 19 요가", "03 11 회의"]
 
 
-@pytest.mark.parametrize("content", ["shopping list", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\n"])
+@pytest.mark.parametrize(
+    "content", ["shopping list", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\n", "BEGIN:VCALENDAR\nEND:VEVENT\nEND:VCALENDAR"]
+)
 def test_another_kind_of_file_is_refused_and_kept(tmp_path, content):
     (path := tmp_path / "a.ics").write_text(content)
     with pytest.raises(InputError, match="iCalendar"):
@@ -176,16 +178,19 @@ def test_a_series_in_utc_keeps_its_days_here(tmp_path, rule, written):
     assert written in file.path.read_text("utf-8")
 
 
-def test_a_change_that_no_rule_can_say_is_refused(tmp_path):
-    file = holding(tmp_path, f"{MONDAYS}\nRRULE:FREQ=MONTHLY;BYDAY=1MO")
+@pytest.mark.parametrize(("rule", "days"), [("FREQ=MONTHLY;BYDAY=1MO", 1), ("FREQ=YEARLY;INTERVAL=5;BYMONTH=3", 31)])
+def test_a_change_that_no_rule_can_say_is_refused(tmp_path, rule, days):
+    file = holding(tmp_path, f"{MONDAYS}\nRRULE:{rule}")
     with pytest.raises(InexpressibleError):
-        moving(file, march(file)[0], DAY, Scope.ALL)
+        moving(file, march(file)[0], days * DAY, Scope.ALL)
 
 
 @pytest.mark.parametrize(
     ("lines", "days"),
     [
         ("RRULE:", [1]),
+        ("RRULE;FREQ=WEEKLY;COUNT=2", [1, 8]),
+        ("RRULE:RSCALE=DANGI;FREQ=MONTHLY;BYMONTHDAY=1,15", [1, 8, 22]),
         ("rrule:freq=weekly; byday=mon, wed;count=3;", [1, 3, 8]),
         ("RRULE:FREQ=WEEKLY;UNTIL=2027-03-15;X-NAME=1", [1, 8, 15]),
         ("RRULE:FREQ=WEEKLY;COUNT=9;UNTIL=20270308T010000Z", [1, 8]),
@@ -213,6 +218,10 @@ def test_sloppy_rules_are_read(tmp_path, lines, days):
         "RRULE:FREQ=MONTHLY;BYDAY=9MO",
         "RRULE:RSCALE=HEBREW;FREQ=YEARLY",
         "RDATE;VALUE=TIME:160000",
+        "RRULE:FREQ=MONTHLY;BYDAY=1MO,10MO",
+        "RRULE:FREQ=WEEKLY;UNTIL=3/31/2027",
+        "RRULE:FREQ=SECONDLY;COUNT=5;BYMONTH=2;BYMONTHDAY=30",
+        "EXRULE:FREQ=WEEKLY",
     ],
 )
 def test_a_rule_that_cannot_be_followed_leaves_its_first_occurrence(tmp_path, line):
@@ -241,6 +250,42 @@ def test_events_that_share_a_uid_are_apart_unless_one_revises_the_other(tmp_path
     assert summary(file) == ["03 10 치과", "04 10 회의"]
     file.apply(removing(file, march(file)[1], Scope.FROM_NOW))
     assert summary(file) == ["03 10 치과"]
+
+
+def test_a_change_and_its_undoing_hide_no_twin_and_revive_no_revision(tmp_path):
+    twins = (f"UID:a\nDTSTART:2027030{day}T100000" for day in (1, 2))
+    revisions = (f"UID:b\nSUMMARY:치과\nDTSTART:2027030{day}T100000\nSEQUENCE:{day}" for day in (4, 3))
+    file = holding(tmp_path, *twins, *revisions)
+    file.apply(moving(file, march(file)[0], HOUR))
+    file.apply(edits := removing(file, march(file)[2]))
+    file.apply(undoing(edits, file.read()))
+    assert summary(file) == ["01 11 회의", "02 10 회의", "04 10 치과"]
+
+
+def test_a_stray_changed_occurrence_goes_alone(tmp_path):
+    file = holding(tmp_path, f"UID:a\n{MONDAYS}", "UID:a\nRECURRENCE-ID:20270308T100000\nDTSTART:20270309T100000")
+    file.apply(removing(file, march(file)[1]))
+    assert summary(file) == ["01 10 회의"]
+
+
+def test_a_series_without_a_uid_gets_one_with_its_changed_occurrence(tmp_path):
+    file = holding(tmp_path, f"{MONDAYS}\nRRULE:FREQ=WEEKLY;COUNT=2")
+    file.apply(moving(file, march(file)[1], HOUR))
+    uids = [line for line in file.path.read_text("utf-8").splitlines() if line.startswith("UID")]
+    assert (len(uids), len(set(uids))) == (2, 1)
+
+
+def test_a_broken_letter_costs_nothing_and_stays(tmp_path):
+    file = export("google", tmp_path, lambda text: text.encode().replace("물".encode(), "물".encode()[:2]))
+    file.apply(adding(file, LUNCH))
+    assert len(summary(file)) == 5
+    assert "물".encode()[:2] + b"\n" in file.path.read_bytes()
+
+
+def test_an_alarm_at_a_fixed_moment_rings_once_for_a_series(tmp_path):
+    alarm = "BEGIN:VALARM\nACTION:AUDIO\nTRIGGER;VALUE=DATE-TIME:20270303T000000Z\nEND:VALARM"
+    agenda = holding(tmp_path, f"{MONDAYS}\nRRULE:FREQ=DAILY\n{alarm}").read()
+    assert [entry.start.day for entry in agenda.ringing(datetime(2027, 3, 3, 8), datetime(2027, 3, 3, 9))] == [3]
 
 
 def test_an_event_without_its_end_line_takes_no_other_with_it(tmp_path):

@@ -10,9 +10,10 @@ from damhwa.assistant.calendar.entry import DAY, HOUR, Entry
 from damhwa.assistant.changes import remind
 from damhwa.assistant.details import BOUNDS, NAMES, Details, is_rule, span_of
 from damhwa.assistant.planner import Planner, is_alarm, mentions
+from damhwa.assistant.reading import are_all_meant
 from damhwa.assistant.repetitions import first_day, ruled_out_weekdays, whole_rule
 from damhwa.assistant.talk import Reply, Task, confirm, is_sure
-from damhwa.assistant.titles import as_a_title, with_whole_titles, without_background
+from damhwa.assistant.titles import as_a_title, with_a_subject, with_whole_titles, without_background
 from damhwa.assistant.wishes import leads_of
 from damhwa.assistant.wording import Phrase, joined, quoted
 from damhwa.core.turns import Entity, Turn, task_of
@@ -126,7 +127,7 @@ def _corrected(planner: Planner, wanted: list[Details], answer: Turn) -> list[De
 
 def add(planner: Planner, turn: Turn) -> Task[Reply]:
     task, rings = task_of(turn.concept or ""), is_alarm(turn.concept or "")
-    turn = with_whole_titles(without_background(turn) if rings else turn)
+    turn = with_a_subject(with_whole_titles(without_background(turn, rings=rings)))
     wanted = planner.read(turn)
     if event := _event_to_remind_of(planner, turn, wanted[0]):
         if not rings:
@@ -142,7 +143,7 @@ def add(planner: Planner, turn: Turn) -> Task[Reply]:
             details if details.has_hour else details.merged(Details.of([WHOLE_DAY]), planner.clock())
             for details in wanted
         ]
-    is_plain = is_sure(turn) and turn.speech_act == "request" and not cues.says(turn, cues.OR)
+    is_plain = is_sure(turn) and turn.speech_act == "request" and are_all_meant(turn, len(wanted))
     if not rings:
         wanted, was_plain = yield from _ask_title(planner, wanted, task)
         is_plain &= was_plain and all("content" in details or "person" in details for details in wanted)

@@ -15,7 +15,6 @@ from damhwa.assistant.choosing import CHOOSING_AGAIN, ask_scope, choose, said_sc
 from damhwa.assistant.details import Details
 from damhwa.assistant.moves import Move, is_possible, moved, near_the_entry, said_move
 from damhwa.assistant.planner import Planner, mentions
-from damhwa.assistant.reading import each_entry
 from damhwa.assistant.talk import DeclinedError, Reply, Task, confirm
 from damhwa.assistant.titles import as_a_title, with_whole_titles
 from damhwa.assistant.wishes import Wish, new_values
@@ -196,7 +195,7 @@ def modify(planner: Planner, turn: Turn) -> Task[Reply]:
         replace(each, role=None) if each.role == "not" and each.type in {one.type for one in new} else each
         for each in old
     ]
-    olds = [planner.with_a_loose_title(turn, each) for each in each_entry(turn, old)]
+    olds = planner.sought(turn, old)
     return Changing(planner, turn, olds, Wish.of(turn, new)).run()
 
 

@@ -53,13 +53,27 @@ def _wants_undo(turn: Turn) -> bool:
     return cues.says(turn, cues.UNDO) and not cues.says(turn, cues.FORBIDDING) and not has_when
 
 
+def _is_a_new_addition(turn: Turn, question: Reply) -> bool:
+    """A whole request, with a subject and a day of its own, corrects nothing: merged, the two would be nobody's."""
+    entities = turn.entities or ()
+    titles = [each.text for each in entities if each.type == "content"]
+    has_own_subject = (
+        any(title not in question.words.korean for title in titles) if titles else cues.says(turn, cues.TABLE)
+    )
+    is_whole = (
+        turn.speech_act == "request" and _operation(turn) == "add" and any(each.type == "date" for each in entities)
+    )
+    is_read_back = question.act == "ask-confirm" and task_of(question.concept).endswith("add")
+    return is_read_back and is_whole and has_own_subject and not cues.says(turn, cues.TAKING_BACK)
+
+
 def _small_talk(turn: Turn) -> Reply:
+    if turn.speech_act == "confirm" or is_consent(replace(turn, status="ok"), "", NO_CONCEPT):
+        return Reply(_NOTHING_PENDING, "inform", NO_CONCEPT)
     if turn.speech_act == "greeting":
         return Reply(Phrase("안녕하세요. 무엇을 도와드릴까요?", "Hello. How can I help?"), "opening", NO_CONCEPT)
     if turn.speech_act == "expressive":
         return Reply(Phrase("네, 필요하면 또 불러 주세요.", "Call me whenever you need."), "expressive", NO_CONCEPT)
-    if turn.speech_act == "confirm":
-        return Reply(_NOTHING_PENDING, "inform", NO_CONCEPT)
     if turn.speech_act in ("accept", "reject"):
         return Reply(Phrase("네.", "All right."), "accept", NO_CONCEPT)
     scope = Phrase(
@@ -160,7 +174,7 @@ class Dialogue:
         is_bare_no = turn.speech_act == "reject" and not turn.entities and field_of(question.concept)
         if question.act == "ask-ref" and (is_bare_no or (is_forbidding and not cues.says(turn, cues.ALL_DAY))):
             raise DroppedError
-        if _wants_undo(turn) and question.act != "ask-confirm":
+        if (_wants_undo(turn) and question.act != "ask-confirm") or _is_a_new_addition(turn, question):
             return self._leave_for(turn, question)
         is_another_task = task_of(turn.concept or NO_CONCEPT) not in (task_of(question.concept), NO_CONCEPT)
         if _operation(turn) != "add" and task_of(question.concept).endswith(f"-{_operation(turn)}"):

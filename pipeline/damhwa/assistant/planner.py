@@ -10,7 +10,7 @@ from damhwa.assistant.calendar.entry import DAY, Entry
 from damhwa.assistant.calendar.file import ScratchCalendar, Step
 from damhwa.assistant.details import Details
 from damhwa.assistant.reading import each_entry, whole_entities
-from damhwa.assistant.search import Query
+from damhwa.assistant.search import Query, from_their_start
 from damhwa.assistant.titles import loose_nouns
 from damhwa.assistant.wording import Phrase
 from damhwa.core.turns import Entity, Turn
@@ -63,7 +63,7 @@ class Planner:
     def find(self, query: Query, concept: str, *, past: bool = False) -> list[Entry]:
         return query.find(self.agenda, self.clock(), rings=is_alarm(concept), past=past)
 
-    def with_a_loose_title(self, turn: Turn, details: Details) -> Details:
+    def _with_a_loose_title(self, turn: Turn, details: Details) -> Details:
         """A title that the form missed must still narrow the search: 다음 주 회의 다 지워 is not the whole week."""
         if "content" in details:
             return details
@@ -74,8 +74,9 @@ class Planner:
                 return narrowed
         return details
 
-    def sought(self, turn: Turn) -> list[Details]:
-        return [self.with_a_loose_title(turn, details) for details in self.read(turn)]
+    def sought(self, turn: Turn, entities: Sequence[Entity] | None = None) -> list[Details]:
+        own = from_their_start(turn, self.entities(turn) if entities is None else entities)
+        return [self._with_a_loose_title(turn, details) for details in each_entry(turn, own)]
 
     def current(self, entries: Sequence[Entry]) -> list[Entry]:
         """Those of them that the calendar still has, as it has them now."""

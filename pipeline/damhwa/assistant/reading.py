@@ -19,7 +19,7 @@ _LISTABLE = ("date", "time", "content")
 _TIMES = ("번", "회", "차례")
 _LASTING, _LONGEST_LENGTH = ("동안", "짜리"), 3  # morphemes
 _AND = cues.cue("와 과 랑 이랑 하고 그리고 및 도 나 이나")
-_SINCE, _UNTIL = cues.cue("부터 에서"), cues.cue("까지")
+_SINCE = cues.cue("부터 에서")
 
 
 def _belong_together(first: Part, second: Part) -> bool:
@@ -67,10 +67,9 @@ def _as_one(turn: Turn, first: Entity, second: Entity, now: datetime) -> Entity 
     is_its_hour = is_a_part_of_the_day and not is_listed(turn, first, second)
     if is_its_hour and (hour := resolve_time(f"{first.text} {second.text}", now)):
         return replace(second, start=first.start, **vars(hour))
+    says_its_end = cues.is_followed_by(turn, second, cues.ENDING, within=2) and not is_listed(turn, first, second)
     runs_on = first.type == "time" and cues.is_followed_by(turn, first, _SINCE)
-    is_stretch = (
-        runs_on or gap == "~" or (cues.is_followed_by(turn, second, _UNTIL) and not is_listed(turn, first, second))
-    )
+    is_stretch = says_its_end or runs_on or gap == "~"
     if first.type in ("date", "time") and is_stretch and not any(map(is_rule, (first, second))):
         words = f"{first.text}부터 {second.text}까지"
         if found := (resolve_date if first.type == "date" else resolve_time)(words, now):
@@ -147,7 +146,8 @@ def _groups(turn: Turn, entities: Sequence[Entity]) -> list[list[Entity]]:
         earlier = [each for each in groups[-1] if each.role not in ("before", "not")]
         comes_back = any(slot_of(each) == slot_of(entity) for each in earlier) and earlier[-1].type != entity.type
         is_new = comes_back and entity.type in _LISTABLE and entity.role not in ("before", "not")
-        if is_new and (entity.type != "content" or is_listed(turn, earlier[-1], entity)):
+        only_says_how_often = is_rule(entity) and "BY" not in (entity.value or "")
+        if is_new and not only_says_how_often and (entity.type != "content" or is_listed(turn, earlier[-1], entity)):
             groups.append([])
         groups[-1].append(entity)
     return groups
@@ -155,6 +155,12 @@ def _groups(turn: Turn, entities: Sequence[Entity]) -> list[list[Entity]]:
 
 def is_listed(turn: Turn, first: Entity, second: Entity) -> bool:
     return cues.is_followed_by(turn, first, _AND, within=3) or "," in between(turn, first, second)
+
+
+def are_all_meant(turn: Turn, count: int) -> bool:
+    """Whether so many entries are plainly a list, and no choice or two ends of one thing."""
+    joins = sum(is_listed(turn, *pair) for pair in pairwise(turn.entities or ()))
+    return not cues.says(turn, cues.OR) and (count == 1 or joins > 0)
 
 
 def _titles(turn: Turn, contents: Sequence[Entity]) -> list[Entity]:

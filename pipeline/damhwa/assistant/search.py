@@ -22,6 +22,7 @@ from damhwa.korean.text import letters
 _SOUNDS_LIKE = 80  # percent of a word's sounds that must be found in the entry
 _YEARS_BY_NAME = 10
 _SPELLED, _SOUNDING, _ALL_OF_THE_TITLE = 3.0, 2.0, 1.0
+_FROM = cues.cue("부터 이후")
 _KINDS_OF_ENTRY = ("일정", "약속", "예약", "알람", "스케줄")
 
 
@@ -58,6 +59,14 @@ def spared_in(turn: Turn) -> Turn:
         elif earlier:
             entities[entities.index(earlier[-1])] = replace(earlier[-1], role="not")
     return replace(turn, entities=tuple(sorted(entities, key=lambda entity: entity.start or 0)))
+
+
+def from_their_start(turn: Turn, entities: Sequence[Entity]) -> Sequence[Entity]:
+    """In 18일까지만 하고 25일 것부터 지워, only the 25th says which occurrences are meant."""
+    days = [each for each in entities if each.type == "date" and each.role is None and not is_rule(each)]
+    if not days or "부터" in days[-1].text or not cues.is_followed_by(turn, days[-1], _FROM, within=3):
+        return entities
+    return [replace(each, role="start") if each is days[-1] else each for each in entities if each not in days[:-1]]
 
 
 @dataclass(frozen=True)

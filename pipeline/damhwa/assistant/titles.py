@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from damhwa.assistant import cues
 from damhwa.assistant.cues import cue
+from damhwa.assistant.details import NAMES
 from damhwa.assistant.reading import between, spanning
 from damhwa.core.turns import Entity, Turn
 from damhwa.korean.morphemes import Morpheme, analyse
@@ -19,6 +20,7 @@ _NO_TITLE = cue(
     "모닝콜 다음 이번 전 후 뒤 날 때 총"
 )
 _REASONS = cue("니까 으니까 거든 거든요 어서 라서 는데 ᆫ데 때문")
+_ARRANGED, _AT = cue("기로 약속 잡 예약"), cue("에서 에 으로 로 예약 약속")
 _OWNER_GAPS = ("", "님", "의", "님의", "씨", "이")
 _LONGEST_TITLE = 60  # characters
 
@@ -34,23 +36,31 @@ def loose_nouns(turn: Turn) -> list[Morpheme]:
     return [each for each, following in zip_longest(morphemes, morphemes[1:]) if _is_loose_noun(each, following)]
 
 
-def _ends_a_word(text: str, end: int) -> bool:
-    return text[end:].startswith(tuple(_NO_TITLE))  # 테니스약속
+def _end_of_its_word(text: str, end: int) -> int:
+    """Without the particles and verbs after it, or a word such as the 약속 of 테니스약속."""
+    last = end + len(text[end:].partition(" ")[0])
+    if text[end:].startswith(tuple(_NO_TITLE)):
+        return end
+    inside = [each for each in analyse(text).morphemes if end < each.end <= last]
+    if not inside or (
+        inside[0].start == end and inside[0].tag not in _TITLE_TAGS and inside[-1].tag not in _TITLE_TAGS
+    ):
+        return end
+    return max((each.end for each in inside if each.tag in (*_TITLE_TAGS, "ETN")), default=end)
 
 
-def _grown(turn: Turn, title: Entity) -> Entity:
-    """To the end of a word that it cuts, and with the loose nouns that stand against it."""
-    text, start, end, nouns = turn.text or "", title.start or 0, title.end or 0, loose_nouns(turn)
-    for morpheme in analyse(text).morphemes:
-        if morpheme.tag in _TITLE_TAGS and morpheme.start < end < morpheme.end and not _ends_a_word(text, end):
-            end = morpheme.end
+def _grown(turn: Turn, name: Entity) -> Entity:
+    """To the end of a word that it cuts; a title also takes the loose nouns that stand against it."""
+    text, start, nouns = turn.text or "", name.start or 0, loose_nouns(turn) if name.type == "content" else []
+    limit = min((each.start or 0 for each in turn.entities or () if (each.start or 0) > start), default=len(text))
+    end = min(limit, _end_of_its_word(text, name.end or 0))
     for noun in nouns:
         if noun.start >= end and not text[end : noun.start].strip():
             end = noun.end
     for noun in reversed(nouns):
         if noun.end <= start and not text[noun.end : start].strip():
             start = noun.start
-    return replace(title, text=text[start:end], start=start, end=end)
+    return replace(name, text=text[start:end], start=start, end=end)
 
 
 def _has_an_owner(turn: Turn, earlier: Sequence[Entity], title: Entity) -> bool:
@@ -63,22 +73,34 @@ def with_whole_titles(turn: Turn) -> Turn:
     entities: list[Entity] = []
     status = turn.status
     for entity in turn.entities or ():
-        if entity.type == "content" and entity.start is not None:
+        if entity.type in ("content", "place") and entity.start is not None:
             grown = _grown(turn, entity)
-            status = status if grown == entity else "unsure"
-            entity = spanning(turn, entities.pop(), grown) if _has_an_owner(turn, entities, grown) else grown
+            status, entity = status if grown == entity else "unsure", grown
+        if entity.type == "content" and _has_an_owner(turn, entities, entity):
+            entity = spanning(turn, entities.pop(), entity)
         entities.append(entity)
     return replace(turn, entities=tuple(entities), status=status)
 
 
-def without_background(turn: Turn) -> Turn:
-    """An alarm is not named after the reason for it: 기차 타야 하니까 6시에 깨워 줘."""
-    kept = (
-        each
-        for each in turn.entities or ()
-        if each.type != "content" or not cues.is_followed_by(turn, each, _REASONS, 8)
-    )
-    return replace(turn, entities=tuple(kept))
+def with_a_subject(turn: Turn) -> Turn:
+    """A place that nothing is said to be at is the title itself: 3시에 수영장 넣어 줘."""
+    entities = turn.entities or ()
+    names = [each for each in entities if each.type in NAMES]
+    if len(names) != 1 or names[0].type != "place" or cues.is_followed_by(turn, names[0], _AT):
+        return turn
+    return replace(turn, entities=tuple(replace(each, type="content") if each in names else each for each in entities))
+
+
+def without_background(turn: Turn, *, rings: bool) -> Turn:
+    """An alarm is not named after the reason for it, and whoever only came up in a story is not invited."""
+
+    def is_background(entity: Entity) -> bool:
+        clause = cues.after(turn, entity)
+        is_past = any(each.form == "었" for each in clause)
+        is_at_stake = entity.type == "content" if rings else entity.type in ("person", "place") and is_past
+        return is_at_stake and any(cues.runs(clause, _REASONS)) and not any(cues.runs(clause, _ARRANGED))
+
+    return replace(turn, entities=tuple(each for each in turn.entities or () if not is_background(each)))
 
 
 def as_a_title(answer: Turn) -> Entity | None:

@@ -82,7 +82,8 @@ def new_values(turn: Turn, entities: Sequence[Entity]) -> list[Entity]:
             new and (entity.type, new[0].type) in _LEADING_UP and between(turn, entity, new[0]) in ("", "날", "의")
         )
         is_marked = entity.role in ("to", "before") or entity.type == "duration" or as_an_amount(entity)
-        is_old = entity.role in (*_TAKEN_BACK, "start")
+        describes_it = [each.tag for each in cues.after(turn, entity)[-1:]] == ["ETM"]  # 17일로 잡힌 회의
+        is_old = entity.role in (*_TAKEN_BACK, "start") or describes_it
         if not is_old and (is_marked or leads_up or cues.is_followed_by(turn, entity, _TO, within=2)):
             new.insert(0, entity)
     asked = field_of(turn.concept or "")

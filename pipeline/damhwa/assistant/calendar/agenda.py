@@ -55,7 +55,11 @@ class Agenda:
 
     def ringing(self, since: datetime, until: datetime) -> list[Entry]:
         """The entries with a VALARM that goes off after `since`, up to and including `until`."""
-        return list(dict.fromkeys(entry for moment, entry in self._alarms(until.date()) if since < moment <= until))
+        due = [(moment, entry) for moment, entry in self._alarms(until.date()) if since < moment <= until]
+        # An alarm that is set for one fixed moment is there for every occurrence, and rings for the nearest.
+        due.sort(key=lambda each: -abs(each[1].start - each[0]))
+        nearest = {(moment, entry.series): entry for moment, entry in due}
+        return sorted(set(nearest.values()), key=in_order)
 
     @cached_property
     def words(self) -> dict[str, frozenset[str]]:

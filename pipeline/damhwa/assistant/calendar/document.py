@@ -15,7 +15,7 @@ from damhwa.assistant.calendar.stamps import Zones
 from damhwa.runtime.errors import DamhwaError
 
 EMPTY = Component.of("VCALENDAR", [Line.of("VERSION", "2.0"), Line.of("PRODID", "-//Damhwa//Schedule assistant//KO")])
-_MARK = re.compile(rb"(?i)[\r\n](BEGIN|END):V(EVENT|TIMEZONE|CALENDAR|TODO|JOURNAL)[ \t]*(?=([\r\n]+|\Z))")
+_MARK = re.compile(rb"(?i)[\r\n](BEGIN|END): ?V(EVENT|TIMEZONE|CALENDAR|TODO|JOURNAL)[ \t]*(?=([\r\n]+|\Z))")
 _WHOLE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*BEGIN:VCALENDAR *[\r\n]")
 _DEFAULT_ZONE = re.compile(rb"(?i)[\r\n]X-WR-TIMEZONE[^:\r\n]*:([^\r\n]*)")
 _FIRST_DEFINED = date(2000, 1, 1)
@@ -44,12 +44,17 @@ def _definition(zone: tzinfo) -> bytes:
 def _blocks(data: bytes) -> Iterator[tuple[bytes, int, int]]:
     """Each component's kind and place; a calendar's place is its END line. One that lacks its END stops at the next."""
     marks = list(_MARK.finditer(data))
+    if marks and (marks[0][1] + marks[0][2]).upper() == b"ENDEVENT":
+        raise ValueError("its first event has no BEGIN:VEVENT")
     for mark, following in zip_longest(marks, marks[1:]):
         kind, is_begin = mark[2].upper(), mark[1].upper() == b"BEGIN"
+        ends_an_event = following and (following[1] + following[2]).upper() == b"ENDEVENT"
+        if ends_an_event and not is_begin:
+            raise ValueError(f"the END:VEVENT on line {len(data[: following.end(1)].splitlines())} has no BEGIN")
         if kind == b"CALENDAR" and not is_begin:
             yield kind, mark.start(1), mark.end()
         elif kind != b"CALENDAR" and is_begin and following:
-            is_closed = following[0][1:].upper().startswith(b"END:V" + kind)
+            is_closed = (following[1] + following[2]).upper() == b"END" + kind
             yield kind, mark.start(1), following.end(3) if is_closed else following.start(1)
 
 

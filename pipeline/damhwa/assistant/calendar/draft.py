@@ -19,6 +19,7 @@ from damhwa.assistant.calendar.writing import new_event, new_uid, stamped
 from damhwa.runtime.errors import DamhwaError
 
 _CHECKED_BEFORE, _CHECKED_AFTER = YEAR, 4 * YEAR  # far enough to meet a leap year
+_MOST_STRETCHED = 10  # for a rule with an INTERVAL
 
 
 class Scope(Enum):
@@ -41,8 +42,9 @@ def as_shown(entry: Entry) -> Entry:
 
 def _gives(new: Sequence[Series], old: Series, around: Entry, meant: Callable[[Entry], Entry | None]) -> bool:
     """Whether `new` has just the occurrences that `meant` makes of the old ones."""
-    density = max([1, *(rule.times_a_day for rule in old.rules)])
-    start, end = around.start - _CHECKED_BEFORE / density, around.start + _CHECKED_AFTER / density
+    density = max((rule.times_a_day for rule in old.rules), default=1)
+    reach = min(1 / density, _MOST_STRETCHED)
+    start, end = around.start - _CHECKED_BEFORE * min(reach, 1), around.start + _CHECKED_AFTER * reach
     margin = abs((meant(around) or around).start - around.start) + 2 * DAY
 
     def counted(entries: Iterable[Entry | None]) -> Counter[Entry]:
@@ -134,6 +136,11 @@ class Draft:
         self._rewritten[original] = new
         return result
 
+    def _keeps_its_uid(self, old: Series, new: Series) -> bool:
+        """Beside another event of its UID and title, a higher SEQUENCE would pass for that one's revision."""
+        others = (event for event, _, _ in self._document.places[old.uid] if event not in old.events)
+        return all(event.title != new.title for event in others)
+
     @property
     def edits(self) -> Edits:
         edits = {component.text("UID"): Edit((), (component,)) for component in self._added}
@@ -141,21 +148,27 @@ class Draft:
             before, own = self._document.components(old.uid), [event.component for event in old.events]
             after = [each for each in (edits[old.uid].after if old.uid in edits else before) if each not in own]
             sequence = max(event.sequence for event in old.events) + 1
-            for component in (event.component for series in new[:1] for event in series.events):
-                after.append(component if component in own else stamped(component, old.uid, sequence))
+            for series in new:
+                components = [event.component for event in series.events]
+                if series is new[0] and self._keeps_its_uid(old, series):
+                    unchanged = [each for each in own if each.text("UID")]
+                    after += [each if each in unchanged else stamped(each, old.uid, sequence) for each in components]
+                else:
+                    uid = new_uid()
+                    edits[uid] = Edit((), tuple(stamped(each, uid, 1) for each in components))
             edits[old.uid] = Edit(before, tuple(after))
-            for series in new[1:]:
-                uid = new_uid()
-                edits[uid] = Edit((), tuple(stamped(event.component, uid, 1) for event in series.events))
         return edits
 
 
 def undoing(edits: Edits, agenda: Agenda) -> Edits:
     """The events come back with a higher SEQUENCE than they have had, or other programs would keep the change."""
-    undone = {}
+    undone, zones = {}, agenda.document.zones
     for uid, edit in edits.items():
-        versions = (*edit.before, *edit.after, *agenda.document.components(uid))
-        sequence = max(Event(each, agenda.document.zones).sequence for each in versions) + 1
-        back = (each if each in edit.after else stamped(each, uid, sequence) for each in edit.before)
-        undone[uid] = Edit(edit.after, tuple(back))
+        events = {each: Event(each, zones) for each in (*edit.before, *edit.after, *agenda.document.components(uid))}
+        back = [each for each in edit.before if each not in edit.after]
+        back = back or [each for each in edit.before if events[each].repeats]  # it only loses a changed occurrence
+        lowest = min((events[each].sequence for each in back), default=0)
+        step = max(event.sequence for event in events.values()) + 1 - lowest  # revisions keep their order
+        after = (stamped(each, uid, events[each].sequence + step) if each in back else each for each in edit.before)
+        undone[uid] = Edit(edit.after, tuple(after))
     return undone

@@ -68,7 +68,10 @@ class Event:
         self.length = _length(lines, self.start, zones) if self.start else timedelta()
         ranges = [line.parameter("RANGE").upper() for line in lines.lines("RECURRENCE-ID")]
         self.is_override, self.is_onward = bool(ranges), "THISANDFUTURE" in ranges
-        self.is_sound = self.start is not None and self.is_override == bool(self.replaces)
+        self.is_placed = self.start is not None and self.is_override == bool(self.replaces)
+        names_a_zone = any(line.parameter("TZID") for line in lines.lines("DTSTART"))
+        has_unknown_zone = names_a_zone and self.start is not None and self.start.frame.form == "floating"
+        self.is_sound = self.is_placed and not has_unknown_zone and not lines.lines("EXRULE")
         self.is_alarm, alarms = bool(lines.lines(ALARM_MARK)), _alarms(lines)
         self.has_alarms = bool(alarms)
         leads = {lead for alarm in alarms if (lead := lead_of(alarm)) is not None and lead >= timedelta()}

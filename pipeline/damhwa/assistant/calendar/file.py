@@ -1,6 +1,7 @@
 """Where a calendar is kept: an iCalendar file that other programs use too, or memory."""
 
 import os
+import re
 from collections import deque
 from contextlib import suppress
 from datetime import tzinfo
@@ -21,6 +22,7 @@ from damhwa.runtime.storage import replacing
 MAX_CALENDAR_BYTES = 50 * 2**20
 _LOCK_SECONDS, _TRIES = 10, 5
 _UNDO_STEPS = 20
+_HANGUL, _MOST_BROKEN = re.compile("[가-힣]"), 0.5  # CP949 read as UTF-8 is nearly all broken
 
 
 class Step(NamedTuple):
@@ -79,9 +81,9 @@ class CalendarFile(ScratchCalendar):
             return b""
 
     def _in_utf8(self, data: bytes) -> bytes:
-        """UTF-8 stays byte for byte, even where a fold cuts a letter."""
-        with suppress(UnicodeDecodeError):
-            unfolded(data).decode()
+        """UTF-8 stays byte for byte, even where a fold or an export has cut a letter."""
+        text = unfolded(data).decode(errors="replace")
+        if text.count("\ufffd") <= _MOST_BROKEN * len(_HANGUL.findall(text)) and "\0" not in text:
             return data
         return decode_text(data, self.path).encode().replace(b"\n", NEWLINE)
 

@@ -14,7 +14,7 @@ from damhwa.korean.text import compose
 NEWLINE = b"\r\n"
 _WITH_ITS_FOLDS = re.compile(rb"[^\r\n]+(?:[\r\n]+[ \t][^\r\n]*)*[\r\n]*")
 _FOLD = re.compile(rb"[\r\n]+[ \t]")
-_PROPERTY = re.compile(r'([\w-]+) *(;(?:"[^"]*"|[^":])*)?:(.*)')
+_PROPERTY = re.compile(r'([\w-]+) *(?:(;(?:"[^"]*"|[^":])*)?:|[;=](?=FREQ=))(.*)')
 _PARAMETER = re.compile(r';\s*([\w-]+)=("[^"]*"|[^;]*)')
 _ESCAPE = re.compile(r"\\([nN,;\\])")
 
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 
     @classmethod
     def read(cls, raw: bytes) -> "Line":
-        found = _PROPERTY.match(unfolded(raw).decode())
+        found = _PROPERTY.match(unfolded(raw).decode(errors="replace"))
         return cls(raw, found[1].upper(), found[2] or "", found[3].strip()) if found else cls(raw)
 
     @classmethod

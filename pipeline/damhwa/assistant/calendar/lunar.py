@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from itertools import islice
 
 from damhwa.korean.when.holidays import from_lunar, to_lunar
 
@@ -25,7 +26,10 @@ def lunar_starts(parts: dict[str, str], first: datetime) -> Iterator[datetime]:
     own_year, own_month, own_day = to_lunar(first)
     if parts["FREQ"] not in ("YEARLY", "MONTHLY") or parts.keys() & {"BYDAY", "BYSETPOS", "BYYEARDAY"}:
         raise ValueError("not a lunar day of the month or the year")
-    day, every = int(parts.get("BYMONTHDAY", own_day)), int(parts.get("INTERVAL", 1))
+    named = sorted((int(day) for day in parts.get("BYMONTHDAY", str(own_day)).split(",")), key=lambda day: day % 32)
+    if min(named) < -1:
+        raise ValueError("only the last day can be counted from the end")
+    every = int(parts.get("INTERVAL", 1))
     first_month = int(parts.get("BYMONTH", "").removesuffix("L") or own_month)
     years = range(own_year, _LAST_YEAR + 1)
     if parts["FREQ"] == "YEARLY":
@@ -34,6 +38,10 @@ def lunar_starts(parts: dict[str, str], first: datetime) -> Iterator[datetime]:
         months = [(year, month, leap) for year in years for month in range(1, 13) for leap in (False, True)]
         months, step = months[2 * (first_month - 1) :], every
     skip = parts.get("SKIP", "")
-    days = (found for year, month, leap in months for found in _days_in(year, month, day, leap=leap, skip=skip))
-    starts = (datetime.combine(found, first.time()) for found in days if found >= first.date())
-    return (start for number, start in enumerate(starts) if number % step == 0)
+    by_month = (
+        [found for day in named for found in _days_in(year, month, day, leap=leap, skip=skip) if found >= first.date()]
+        for year, month, leap in months
+    )
+    return (
+        datetime.combine(day, first.time()) for days in islice(filter(None, by_month), 0, None, step) for day in days
+    )

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import MAXYEAR, datetime, time, timedelta
 from itertools import count, islice, takewhile
 from math import prod
 
@@ -22,6 +23,8 @@ _TIMES_A_DAY = {"SECONDLY": 86_400, "MINUTELY": 1440, "HOURLY": 24}
 _MOST_A_DAY, _MOST_SO_FAR, _FEW = 100, 200_000, 1000
 # dateutil looks until the year 9999 for a day that never comes. The calendar repeats every 400 years, so start late.
 _YEARS_AHEAD = 7600
+_FOR_EVER = re.compile(r"(2399|2[4-9]\d\d|[3-9]\d{3})-?\d\d")
+_LARGEST = {"BYMONTHDAY": 31, "BYYEARDAY": 366, "BYWEEKNO": 53, "BYMONTH": 12}
 _WEEKDAY = re.compile(f"({'|'.join(WEEKDAY_CODES)})[A-Z]*")
 
 
@@ -72,7 +75,8 @@ def days_later(parts: dict[str, str], days: int) -> dict[str, str]:
 def _solar_starts(parts: dict[str, str], first: datetime) -> Iterator[datetime]:
     known = {name: parts[name] for name in ("FREQ", "INTERVAL", "WKST", *_DAY_PARTS, *_CLOCK_PARTS) if name in parts}
     starts = rrulestr(written(known), dtstart=first.replace(year=first.year + _YEARS_AHEAD))
-    return (start.replace(year=start.year - _YEARS_AHEAD) for start in starts)
+    in_range = takewhile(lambda start: start.year < MAXYEAR, starts)
+    return (start.replace(year=start.year - _YEARS_AHEAD) for start in in_range)
 
 
 @dataclass(eq=False)
@@ -87,7 +91,7 @@ class Rule:
     def read(cls, text: str, first: datetime, frame: Frame, zones: Zones) -> "Rule":
         """Raises ValueError for a rule that makes no sense, or that would run away."""
         parts, until = parts_of(text), datetime.max
-        if "UNTIL" in parts and parts["UNTIL"] < "2399":
+        if "UNTIL" in parts and not _FOR_EVER.match(parts["UNTIL"]):
             end = zones.stamp(parts["UNTIL"])
             until = datetime.combine(end.wall, time.max) if end.frame.is_date else frame.wall(end)
         if frame.is_date:
@@ -100,6 +104,7 @@ class Rule:
     def __post_init__(self) -> None:
         self.count = max(0, int(self.parts.get("COUNT", 0))) or None
         self._refuse_a_runaway()
+        self._refuse_impossible_days()
         parts = self.parts | {"FREQ": frequency(self.parts)}
         if not is_lunar(self.parts) and parts.get("RSCALE", "GREGORIAN") != "GREGORIAN":
             raise ValueError("an unknown calendar")
@@ -115,16 +120,24 @@ class Rule:
 
     def _refuse_a_runaway(self) -> None:
         by_the_clock = frequency(self.parts) in _TIMES_A_DAY
-        if int(self.parts.get("INTERVAL", 1)) < 1 or (by_the_clock and "BYSETPOS" in self.parts):
+        is_searched = frequency(self.parts) == "SECONDLY" and any(name.startswith("BY") for name in self.parts)
+        if int(self.parts.get("INTERVAL", 1)) < 1 or (by_the_clock and "BYSETPOS" in self.parts) or is_searched:
             raise ValueError("it may never get anywhere")
         is_brief = (self.count or _FEW) < _FEW or self.times_a_day * ((self.until - self.first).days + 1) < _FEW
         days_so_far = (min(self.until, datetime.now()) - self.first).days
         if not is_brief and (self.times_a_day > _MOST_A_DAY or self.times_a_day * days_so_far > _MOST_SO_FAR):
             raise ValueError("it repeats too often")
 
+    def _refuse_impossible_days(self) -> None:
+        in_a_month = frequency(self.parts) == "MONTHLY" or "BYMONTH" in self.parts
+        for name, largest in (_LARGEST | {"BYDAY": 5 if in_a_month else 53}).items():
+            if any(int(number) > largest for number in re.findall(r"\d+", self.parts.get(name, ""))):
+                raise ValueError(f"an impossible {name}")
+
     def _has(self, index: int) -> bool:
         if index >= len(self._found):
-            self._found.extend(islice(self._coming, 1))
+            with suppress(ValueError, IndexError):  # dateutil's way to end a search that finds nothing
+                self._found.extend(islice(self._coming, 1))
         return index < len(self._found)
 
     def count_before(self, moment: datetime) -> int:

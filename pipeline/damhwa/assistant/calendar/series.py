@@ -50,12 +50,12 @@ class Series:
 
     def __init__(self, events: Sequence[Event]) -> None:
         self.events, self.uid, self.zones = tuple(events), events[0].uid, events[0].zones
-        sound = _by_sequence([event for event in events if event.is_sound])
-        self.is_sound = len(sound) == len(events)
+        placed = _by_sequence([event for event in events if event.is_placed])
+        self.is_sound = all(event.is_sound for event in events)
         """Whether all of it could be read. What could be is shown in any case."""
-        self.master = next((event for event in reversed(sound) if not event.is_override), None)
+        self.master = next((event for event in reversed(placed) if not event.is_override), None)
         self.first, self.frame = (self.master and self.master.start) or Stamp(BEGINNING, self.zones.here)
-        self.overrides = {self._key(event.replaces): event for event in sound if event.replaces}
+        self.overrides = {self._key(event.replaces): event for event in placed if event.replaces}
         self.onward = sorted(key for key, event in self.overrides.items() if event.is_onward)
         self.rules: list[Rule] = []
         self.added: dict[datetime, timedelta | None] = {}
@@ -63,7 +63,8 @@ class Series:
         self.skipped_days: set[datetime] = set()
         if self.master and self.master.repeats:
             self._read_repetition(self.master)
-        self.repeats = bool(self.master and self.master.repeats) or len(self.overrides) > 1
+        own_key = {self.first} if self.master else set()
+        self.repeats = bool(self.master and self.master.repeats) or len(self.overrides.keys() | own_key) > 1
 
     def _key(self, stamp: Stamp) -> datetime:
         if stamp.frame.is_date and self.master:
@@ -147,9 +148,10 @@ class Series:
 
     def entry_at(self, key: datetime) -> Entry:
         event, (start, frame) = self.event_at(key), self.start_at(key)
+        local_start = self.local(start, frame)
         return Entry(
-            self.local(start, frame),
-            self.local(start + self.length_at(key), frame),
+            local_start,
+            max(local_start, self.local(start + self.length_at(key), frame)),
             event.title,
             event.place,
             event.person,

@@ -14,6 +14,7 @@ from damhwa.assistant.calendar.lines import Component, Line
 
 YEARS = range(1600, 2399)  # Apple gives 1604 to a birthday without a year
 LONGEST = timedelta(days=100 * 366)
+_KOREAN_ZONE = re.compile(r"(?i)KST|Seoul|Korea|서울|대한민국|(GMT|UTC) ?\+0?9(:?00)?\b")
 _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?)?(Z)?")
 
 
@@ -79,7 +80,7 @@ def _zone(tzid: str, definitions: tuple[Component, ...]) -> tzinfo | None:
         for definition in definitions:
             if definition.text("TZID") == tzid:
                 return Timezone.from_ical(definition.raw).to_tz(lookup_tzid=False)
-    return None
+    return tzp.timezone("Asia/Seoul") if _KOREAN_ZONE.search(tzid) else None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from damhwa.assistant.calendar.lines import Component, Line
 from damhwa.assistant.calendar.rules import parts_of, written
 from damhwa.assistant.calendar.stamps import Frame, Zones, written_length
 
+_OUTLOOK_S_ALL_DAY = "X-MICROSOFT-CDO-ALLDAYEVENT"
 _BLANK = Entry(datetime.min, datetime.min)
 
 
@@ -61,7 +62,8 @@ def with_local_times(component: Component, own: Frame, zones: Zones, entry: Entr
     frame = own.in_utc if own.form == "floating" and zones.default else own
     if own.is_date != entry.is_all_day:
         frame = zones.days if entry.is_all_day else zones.here
-        component = component.with_lines("X-MICROSOFT-CDO-ALLDAYEVENT")
+    if (component.text(_OUTLOOK_S_ALL_DAY).upper() == "TRUE") != entry.is_all_day:
+        component = component.with_lines(_OUTLOOK_S_ALL_DAY)
     start, end = (frame.from_local(moment, zones.local) for moment in (entry.start, entry.end))
     if (frame.local(start, zones.local), frame.local(end, zones.local)) != (entry.start, entry.end) or start.fold:
         frame = Frame(UTC, "utc")  # an hour that its own zone has twice
