@@ -36,6 +36,7 @@ def test_it_asks_for_everything(talk):
         "몇 시로 잡을까요?",
         "몇 시로 잡을까요?",
     ]
+    talk("네")
     assert talk.entries == ["13 19:00 동창회"]
 
 

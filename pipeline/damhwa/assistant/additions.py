@@ -11,7 +11,7 @@ from damhwa.assistant.changes import remind
 from damhwa.assistant.details import BOUNDS, NAMES, Details, is_rule, span_of
 from damhwa.assistant.planner import Planner, is_alarm, mentions
 from damhwa.assistant.reading import are_all_meant
-from damhwa.assistant.repetitions import first_day, ruled_out_weekdays, whole_rule
+from damhwa.assistant.repetitions import first_day, ruled_out_weekdays, weekly_rule, whole_rule
 from damhwa.assistant.talk import Reply, Task, confirm, is_sure
 from damhwa.assistant.titles import as_a_title, with_a_subject, with_whole_titles, without_background
 from damhwa.assistant.wishes import leads_of
@@ -39,6 +39,18 @@ def _with_its_days(details: Details, now: datetime) -> Details:
     plain = details.without(*BOUNDS, *(["duration"] if length else []))
     plain.update([Entity("date", "부터 까지", value=f"{first}/{max(first, last or first)}")])
     return plain
+
+
+def _with_what_goes_without_saying(turn: Turn, details: Details) -> Details:
+    """평일 7시 is every weekday, and an entry that was asked for as a reminder rings."""
+    filled = details.copy()
+    if details.word("date") in ("평일", "주중") and (weekly := weekly_rule(details.entities["date"])):
+        filled.update([weekly])
+    if not details.leads and cues.says(turn, cues.REMINDING):
+        filled.update([Entity("time", "", role="before", lead="PT0S")])
+    if not details.has_hour and not is_alarm(turn.concept or "") and cues.says(turn, cues.ALL_DAY):
+        filled.update([WHOLE_DAY])
+    return filled
 
 
 def _new_entry(details: Details, plan: str, now: datetime) -> Entry:
@@ -88,7 +100,9 @@ def _ask_title(planner: Planner, wanted: list[Details], task: str) -> Task[tuple
     while not all(any(slot in details for slot in NAMES) for details in wanted):
         answer = yield Reply(Phrase("어떤 일정인가요?", "What is the event?"), "ask-ref", f"{task}-content")
         answer = with_whole_titles(answer)
-        more = planner.read(answer)[0] if not (answer.speech_act or "").startswith("ask") else Details()
+        has_a_subject = any(each.tag == "JKS" for each in cues.outside(answer))
+        is_aside = (answer.speech_act or "").startswith("ask") or (has_a_subject and cues.is_a_remark(answer))
+        more = Details() if is_aside else planner.read(answer)[0]
         is_tagged = any(slot in more for slot in NAMES)
         if title := as_a_title(answer):
             is_plain = is_sure(answer) and more.word("content") == title.text
@@ -138,12 +152,9 @@ def add(planner: Planner, turn: Turn) -> Task[Reply]:
         return Reply(
             Phrase("하루보다 짧은 간격으로는 반복할 수 없어요.", "I cannot repeat within a day."), "reject", task
         )
-    if not rings and cues.says(turn, cues.ALL_DAY):
-        wanted = [
-            details if details.has_hour else details.merged(Details.of([WHOLE_DAY]), planner.clock())
-            for details in wanted
-        ]
+    wanted = [_with_what_goes_without_saying(turn, details) for details in wanted]
     is_plain = is_sure(turn) and turn.speech_act == "request" and are_all_meant(turn, len(wanted))
+    is_plain &= not cues.says(turn, cues.MAY_I)
     if not rings:
         wanted, was_plain = yield from _ask_title(planner, wanted, task)
         is_plain &= was_plain and all("content" in details or "person" in details for details in wanted)
@@ -164,7 +175,7 @@ def add(planner: Planner, turn: Turn) -> Task[Reply]:
             break
         with_reminders = reminders and Phrase("알림은 {0}에 울려요.", "The reminder is {0}.")(reminders)
         question = warnings + with_reminders + Phrase("{0:을} 등록할까요?", "Shall I add {0}?")(what)
-        if not (correction := (yield from confirm(question, task))):
+        if not (correction := (yield from confirm(question, task, entries))):
             break
         wanted = _corrected(planner, wanted, correction)
         is_plain &= was_plain and is_sure(correction) and correction.speech_act in ("reject", "confirm", "response")

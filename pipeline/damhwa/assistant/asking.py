@@ -48,7 +48,7 @@ def _answers(planner: Planner, answer: Turn, kind: str, task: str) -> list[Detai
         return [Details.of([bare])]
     answers = [details for details in planner.read(answer) if details]
     is_meant = answer.speech_act in ("response", "reject", "request") or any(kind in each for each in answers)
-    return answers if is_meant and not (answer.speech_act or "").startswith("ask-ref") else []
+    return answers if is_meant and answer.speech_act != "ask-ref" and not cues.is_a_remark(answer) else []
 
 
 def ask_when(

@@ -31,7 +31,7 @@ _ASK_NEW = {
 }
 _ASK_SIDE = Phrase("앞으로 당길까요, 뒤로 미룰까요?", "Earlier or later?")
 _NOT_THE_RULE = Phrase(
-    "반복 주기는 바꿀 수 없어요. 지우고 새로 등록해 주세요.",
+    "반복 주기와 기간은 바꿀 수 없어요. 지우고 새로 등록해 주세요.",
     "I cannot change how it repeats. Delete it, and add it anew.",
 )
 _IMPOSSIBLE = Phrase("시작과 끝이 맞지 않아서 그대로 두었어요.", "Its start and end would not fit, so I left it.")
@@ -61,8 +61,19 @@ class Proposal(NamedTuple):
         reminders = self.reminders(now)
         return Phrase("{1}에 알림이 울리는 {0}", "{0}, with a reminder {1}")(after, reminders) if reminders else after
 
+    def report(self, now: datetime) -> Phrase:
+        if not self.only_reminds:
+            return Phrase("{0:으로} 바꿨어요.", "It is now {0}.")(self.result(now))
+        if not self.new.leads:
+            return Phrase("{0} 알림을 껐어요.", "{0} has no reminder now.")(phrases.name(self.new))
+        return Phrase("{0} {1}에 알려 드릴게요.", "I will remind you of {0} {1}.")(
+            phrases.name(self.new), self.reminders(now)
+        )
+
     def summary(self, now: datetime) -> Phrase:
         before = phrases.described(self.old, now, as_series=self.scope is not Scope.ONE)
+        if self.only_reminds and not self.new.leads:
+            return Phrase("{0} 알림이 울리지 않게", "{0} to have no reminder")(before)
         if self.only_reminds:
             return Phrase("{0} {1}에 알림이 울리게", "{0} to remind you {1}")(before, self.reminders(now))
         extent = _WITH_THE_PAST if self.scope is Scope.ALL and self._has_past() else _FROM_NOW
@@ -100,11 +111,11 @@ class Changing:
 
     def _ask_wish(self) -> Task[None]:
         kind, wish = field_of(self.turn.concept or ""), self.wish
-        while not wish.new:
+        while not (wish.new or wish.silences):
             answer = yield Reply(_ASK_NEW[kind], "ask-ref", f"{self.task}-{kind}" if kind else self.task)
             title = as_a_title(answer) if kind == "content" else None
             later = Wish(Details.of([title])) if title else Wish.in_answer(answer, self.planner.entities(answer))
-            if not (answer.speech_act or "").startswith("ask-ref"):
+            if answer.speech_act != "ask-ref" and not cues.is_a_remark(answer):
                 wish.correct(later, self.planner.clock())
                 kind = next((name for name, words in cues.FIELDS.items() if cues.says(answer, words)), kind)
         while "duration" in wish.new and not wish.move:
@@ -138,6 +149,8 @@ class Changing:
             if entry.series and not entry.series.is_sound:
                 raise InexpressibleError
             if wish.new.rule and not _keeps_its_rule(entry, wish.new):
+                raise DeclinedError(_NOT_THE_RULE)
+            if entry.rule and not entry.is_all_day and wish.move is Move.END and "time" not in wish.new:
                 raise DeclinedError(_NOT_THE_RULE)
             if not is_possible(changed := (yield from self._changed(entry))):
                 raise DeclinedError(_IMPOSSIBLE)
@@ -175,9 +188,11 @@ class Changing:
             elsewhere = [new for old, new, _ in proposals if (old.start, old.end) != (new.start, new.end)]
             clash = planner.clash(elsewhere, list(targets))
             question = clash + Phrase("{0} 바꿀까요?", "Shall I change {0}?")(what)
-            if not (answer := (yield from confirm(question, self.task, CHOOSING_AGAIN | cues.EARLIER | cues.LATER))):
+            if not (
+                answer := (yield from confirm(question, self.task, results, CHOOSING_AGAIN | cues.EARLIER | cues.LATER))
+            ):
                 planner.commit(draft, Phrase("{0} 바꾼 것", "changing {0}")(what), results)
-                done = Phrase("{0:으로} 바꿨어요.", "It is now {0}.")(joined(each.result(now) for each in proposals))
+                done = joined((each.report(now) for each in proposals), " ")
                 return Reply(done, "accept", self.task, mentions(results))
             if self._take_correction(answer, targets):
                 targets = yield from self._choose()
@@ -216,6 +231,11 @@ def amend(planner: Planner, turn: Turn) -> Task[Reply]:
     is_new = not any(edit.before for edit in planner.calendar.history[-1].edits.values())
     turn = replace(turn, concept="alarm" if entry.is_alarm else "timetable")
     return Changing(planner, turn, [Details()], wish, Scope.ALL if is_new else None).run()
+
+
+def silence(planner: Planner, turn: Turn, entry: Entry) -> Task[Reply]:
+    planner.focus = [entry]
+    return Changing(planner, replace(turn, concept="timetable"), [Details()], Wish(silences=True), Scope.FROM_NOW).run()
 
 
 def remind(planner: Planner, turn: Turn, entry: Entry, details: Details) -> Task[Reply]:

@@ -8,13 +8,14 @@ from damhwa.assistant.calendar.agenda import in_order
 from damhwa.assistant.calendar.document import ConflictError
 from damhwa.assistant.calendar.draft import Scope
 from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.calendar.rules import parts_of
 from damhwa.assistant.consent import is_consent
 from damhwa.assistant.cues import cue
 from damhwa.assistant.details import Details
 from damhwa.assistant.planner import Planner, is_alarm, mentions, noun
 from damhwa.assistant.search import Query
-from damhwa.assistant.talk import DroppedError, Reply, Task
-from damhwa.assistant.wording import Phrase
+from damhwa.assistant.talk import DeclinedError, DroppedError, Reply, Task
+from damhwa.assistant.wording import Phrase, quoted
 from damhwa.core.turns import Turn, task_of
 from damhwa.korean.morphemes import analyse
 
@@ -28,6 +29,10 @@ _POSITIONS = {
 _EVERY_ONE = cues.ALL | cue("둘/NR 셋/NR 양쪽")
 CHOOSING_AGAIN = cues.ANOTHER | cues.ONLY_ONCE | cues.ALL | cue("앞으로")
 """At a confirmation, these mean other entries or other occurrences."""
+_NOT_ONE_WEEKDAY = Phrase(
+    "여러 요일에 반복되는 일정이라 한 요일만 따로 다룰 수는 없어요. 지우고 새로 등록해 주세요.",
+    "It repeats on several weekdays, which I cannot take apart. Delete it, and add it anew.",
+)
 _RULING_OUT = cue("말/VV 말/VX 말고 아니 아냐 빼고 제외")
 
 
@@ -58,10 +63,11 @@ def _picked(planner: Planner, answer: Turn, found: Sequence[Entry]) -> tuple[lis
     return [entry for entry in found if entry in chosen], is_a_list or cues.says(answer, _EVERY_ONE)
 
 
-def _which(planner: Planner, found: Sequence[Entry], task: str, *, was_sought: bool) -> Reply:
+def _which(planner: Planner, found: Sequence[Entry], task: str, sought: Details | None) -> Reply:
     question = Phrase("어떤 {0}인가요?", "Which {0} do you mean?")(noun(task))
-    if not found and was_sought:
-        question = Phrase("그런 {0:은} 찾지 못했어요.", "I found no such {0}.")(noun(task)) + question
+    if not found and sought is not None:
+        words = quoted(sought.word("content")) or Phrase("그런", "such")
+        question = Phrase("{1} {0:은} 찾지 못했어요.", "I found no {1} {0}.")(noun(task), words) + question
     elif 0 < len(found) <= phrases.MOST_LISTED:
         question = Phrase("{0} 중에 어느 것인가요?", "Which one: {0}?")(phrases.listed(found, planner.clock()))
     return Reply(question, "ask-ref", task, mentions(found))
@@ -92,12 +98,12 @@ def choose(planner: Planner, turn: Turn, details: Details, passed_over: Sequence
     found = [entry for entry in focused if entry not in passed_over]
     found = found or [entry for entry in _candidates(planner, query, task) if entry not in passed_over]
     is_named = bool(details or focused) or not passed_over
-    was_sought = not passed_over
+    sought = None if passed_over else details
     while not (is_named and (len(found) == 1 or (found and takes_many))):
-        answer = yield _which(planner, found, task, was_sought=was_sought)
+        answer = yield _which(planner, found, task, sought)
         left, takes_many = _picked(planner, answer, found) if found else ([], wants_all(answer))
         more = planner.read(answer)[0]
-        was_sought, is_named = bool(more), bool(more) or left != found or takes_many
+        sought, is_named = more or None, bool(more) or left != found or takes_many
         if more and not left:
             both = planner.query(details.merged(more, planner.clock()), is_loose=True)
             left = _candidates(planner, both, task) or _candidates(planner, planner.query(more, is_loose=True), task)
@@ -125,6 +131,10 @@ def ask_scope(planner: Planner, turn: Turn, details: Details, entry: Entry, verb
     said, task = said_scope(turn), task_of(turn.concept or "")
     if not entry.recurrence_id:
         return Scope.ONE
+    named, own = (set(parts_of(rule).get("BYDAY", "").split(",")) for rule in (details.rule, entry.rule))
+    names_a_weekday = details.word("date").endswith("요일") and said is Scope.FROM_NOW and len(own) > 1
+    if names_a_weekday or (details.rule and named != {""} and named < own):
+        raise DeclinedError(_NOT_ONE_WEEKDAY)
     if "start" in details and "until" not in details:
         return Scope.FROM_NOW
     if details.days or "until" in details:

@@ -1,19 +1,22 @@
 """Consent is a whole answer that means yes and nothing else. The classifier takes any mumble for one."""
 
 import re
+from collections.abc import Sequence
 
+from damhwa.assistant.calendar.entry import Entry
 from damhwa.assistant.cues import cue
-from damhwa.core.turns import Turn, task_of
+from damhwa.assistant.details import NAMES
+from damhwa.core.turns import Entity, Turn, task_of
 from damhwa.korean.chat import spelled_out
-from damhwa.korean.digits import write_digits
 from damhwa.korean.morphemes import Morpheme, analyse
+from damhwa.korean.text import letters
 
 _YES = cue(
     "응 웅 엉 어 네 넹 넵 넴 네에 넷 예 옙 예스 그래 그래요 그럼 그럼요 그려 그라모 하모 오냐 오케이 "
     "오케 오키 콜 ok okay yes 당근 당근이지 좋아 좋아요 맞아 맞아요 그치 그쵸 그렇지 그렇죠 고고"
 )
 _HESITATING = ("어", "엉", "넷")
-_AGREEING = cue("좋 맞 그렇 그러 알 물론 당연 부탁 진행 확정 확인 동의 하 해")
+_AGREEING = cue("좋 맞 그렇 그러 알 물론 당연 부탁 진행 확정 동의 하 해")
 _OPERATIONS = {
     "add": cue("등록 넣 잡 추가 저장 맞추 적 예약 설정 올리 입력"),
     "modify": cue("바꾸 변경 옮기 수정 고치 미루 당기 늦추 늘리 줄이 앞당기"),
@@ -32,6 +35,7 @@ _LAST_ENDINGS = cue(
     "렴 구나 야 이소 소 게나 에요 예요 라 오 음"
 )
 _LINKS = cue("어 게 면 으면 어도 시 겠")
+_PROMISING = cue("ᆯ게 ᆯ게요")
 _CONDITIONS = ("면", "으면", "어도")
 
 
@@ -40,14 +44,21 @@ def _is_yes_word(word: str) -> bool:
     return word in _YES or (word[0] in _YES and len(set(word)) == 1)
 
 
-def _has_words(question: str, words: str) -> bool:
-    """2시 is not in 12시."""
-    return bool(re.search(r"(?<!\d)" + re.escape(write_digits(words).replace(" ", "")), question.replace(" ", "")))
+def _repeats(entity: Entity, entry: Entry) -> bool:
+    if entity.type == "date":
+        return entity.value == f"{entry.start:%F}"
+    if entity.type == "time":
+        readings = (entity.value, *entity.alternatives)
+        return f"{entry.start:%H:%M}" in readings or f"{entry.start:%H:%M}/{entry.end:%H:%M}" in readings
+    return entity.type in NAMES and letters(entity.text) in letters(f"{entry.place} {entry.person} {entry.title}")
 
 
-def new_values(answer: Turn, question: str) -> bool:
-    """A value that the question itself has is no correction: 응, 내일 회의 지워 줘."""
-    return any(entity.role == "not" or not _has_words(question, entity.text) for entity in answer.entities or ())
+def has_new_values(answer: Turn, proposed: Sequence[Entry]) -> bool:
+    """A value that the proposal has is no correction: 응, 내일 회의 지워 줘. Its end, or its old hour, is one."""
+    return any(
+        entity.role == "not" or not proposed or not all(_repeats(entity, entry) for entry in proposed)
+        for entity in answer.entities or ()
+    )
 
 
 def _suits_a_yes(morpheme: Morpheme, before: Morpheme | None, words: frozenset[str]) -> bool:
@@ -63,9 +74,9 @@ def _suits_a_yes(morpheme: Morpheme, before: Morpheme | None, words: frozenset[s
     return form in words or (tag == "VX" and form in _AUXILIARIES)
 
 
-def is_consent(answer: Turn, question: str, concept: str) -> bool:
+def is_consent(answer: Turn, question: str, concept: str, proposed: Sequence[Entry] = ()) -> bool:
     text, is_heard = spelled_out(answer.text or "").lower(), answer.hypotheses is not None
-    if (is_heard and answer.status != "ok") or new_values(answer, question) or re.search(r"[?…]|\.\.", text):
+    if (is_heard and answer.status != "ok") or has_new_values(answer, proposed) or re.search(r"[?…]|\.\.", text):
         return False
     words = list(re.finditer(r"\w+", text))
     yeses = [word for word in words if _is_yes_word(word[0])]
@@ -81,6 +92,13 @@ def is_consent(answer: Turn, question: str, concept: str) -> bool:
     if operation == "delete" and is_plain_yes and "하" in forms and not forms & _OPERATIONS["delete"]:
         agreeing |= {_CANCEL}
     allowed = agreeing | _IDLE | (_ALL if "모두" in question else frozenset())
+    is_own_promise = bool(forms & _PROMISING) and "부탁" not in forms  # 지울게 is the speaker's own doing
     is_finished = not rest or not rest[-1].tag.startswith("E") or rest[-1].form in _LAST_ENDINGS
     suits = all(_suits_a_yes(each, before, allowed) for each, before in zip(rest, [None, *rest], strict=False))
-    return suits and is_finished and answer.speech_act != "reject" and bool(is_plain_yes or forms & agreeing)
+    return (
+        suits
+        and is_finished
+        and not is_own_promise
+        and answer.speech_act != "reject"
+        and bool(is_plain_yes or forms & agreeing)
+    )

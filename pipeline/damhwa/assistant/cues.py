@@ -24,6 +24,9 @@ POINTER = cue("그약속 그일정 그알람 그거 그것 그걸 그건 방금 
 THAT_DAY = cue("그날 같은날")
 TABLE = cue("일정 알람 스케줄 달력 캘린더")
 ALL_DAY = cue("종일 온종일 시간은없 시간없 상관없 시간은상관없 날짜만")
+THAT_TIME = cue("그때 그시간 같은시간 그자리")
+REMINDING = cue("알림 알리 리마인드 리마인더 상기")
+MAY_I = cue("어도되 어도괜찮")
 BOOKING = cue("예약")
 OR = cue("나/JC 이나/JC 나/JX 이나/JX 또는 혹은 아니면")
 SPARING = cue("빼고 빼놓고 빼어놓고 남기고 남기어 제외 놔두고 두고 말고")
@@ -37,6 +40,7 @@ LONGER = cue("늘리 늘이 늘어나 연장 길 길어지 더하")
 SHORTER = cue("줄이 줄 줄어들 단축 짧")
 ENDING = cue("끝나 끝내 끝 종료 마치 까지")
 LENGTH = cue("얼마나 몇시간 몇분 걸리 동안")
+STOPPING = cue("까지만")
 FIELDS = {
     "date": cue("날짜 요일 날/NNG"),
     "time": cue("시간 시각"),
@@ -50,7 +54,7 @@ LEAVING = cue("빼 빠지 제외 지우 삭제 없애")
 FREE = cue(
     "비/VV 비우 빈시간 한가 한가하 여유 틈 짬 공강 시간되 시간나 시간이나 시간이되 시간있 시간괜찮 없는날 없는시간"
 )
-CLASH = cue("겹치 충돌 잡어도되 넣어도되 잡어도괜찮")
+CLASH = cue("겹치 충돌") | MAY_I
 HOW_MANY = cue("몇개 몇건 몇번 몇가지 개수 얼마나있 얼마나되")
 WHICH_FIRST = cue("먼저 빠르 이르 앞서")
 NEXT = cue("다음/NNG 가장가깝 제일가깝 첫")
@@ -59,6 +63,11 @@ THE_REST = cue("나머지 더/MAG 계속 또 마저 그다음 이어서 남/VV �
 UNDO = cue("되돌리 실행취소 원래대로 복구 복원 되살리 방금취소 방금거취소 방금것취소 방금한거취소 방금한것취소 물리/VV")
 CALLING_OFF = cue("취소 그만 되었 관두 그만두 놔두 그냥두 그대로두 말자")
 _IDLE = cue("아니 그냥 그거 그것 하 주 좀 요 이")
+_ANSWERING = cue(
+    "하 되 좋 괜찮 낫 편하 맞 같 어떻 그렇 정하 잡 넣 적 맞추 걸 깨우 울리 알리 "
+    "바꾸 옮기 고치 지우 없애 빼 만나 보 가 끝나 드리"
+).union(EARLIER, LATER, LONGER, SHORTER)
+_VERB_TAGS = ("VV", "VA", "XSV", "XSA")
 _CONTENT_TAGS = ("N", "V", "M", "XR", "S")
 
 
@@ -88,6 +97,18 @@ def says_only(turn: Turn, wanted: Cue) -> bool:
     used = {each for run in runs(morphemes, wanted) for each in run}
     rest = (each for each in morphemes if each not in used and each.form not in _IDLE)
     return bool(used) and not turn.entities and not any(each.tag.startswith(_CONTENT_TAGS) for each in rest)
+
+
+def has_a_verb(turn: Turn) -> bool:
+    return any(each.tag in _VERB_TAGS for each in outside(turn))
+
+
+def is_a_remark(turn: Turn) -> bool:
+    """It says something about something else, as 저녁에 비 온대 does, whatever values it holds."""
+    morphemes = outside(turn)
+    verbs = [each for each in morphemes if each.tag in _VERB_TAGS]
+    has_own_subject = any(each.tag in ("NNG", "NNP", "JKS") or each.form == "뭐" for each in morphemes)
+    return bool(verbs) and verbs[-1].form not in _ANSWERING and has_own_subject and not says(turn, TAKING_BACK)
 
 
 def after(turn: Turn, entity: Entity) -> list[Morpheme]:

@@ -41,7 +41,8 @@ def _window(details: Details, day: date, now: datetime) -> tuple[datetime, datet
 def _on_one_day(planner: Planner, details: Details, day: date) -> Phrase:
     now = planner.clock()
     start, end = _window(details, day, now)
-    planner.focus = busy = _busy(planner, start, end)
+    busy = _busy(planner, start, end)
+    planner.focus, planner.moment = [], start if details.has_hour else datetime.combine(day, time())
     asked = phrases.day(start, now) + phrases.hours(start, end, now)
     whole_days = [entry for entry in busy if entry.is_all_day]
     beside = Phrase("종일 일정으로 {0:이} 있어요.", "All day there is {0}.")(joined(map(phrases.name, whole_days)))
@@ -50,7 +51,7 @@ def _on_one_day(planner: Planner, details: Details, day: date) -> Phrase:
         return Phrase("{0} 비어 있어요.", "You are free {0}.")(asked) + beside
     gaps = list(_gaps(busy, start, end, span_of(details.value("duration"), now) or _SHORTEST_GAP))
     if busy and (details.has_hour or not gaps):
-        return Phrase("그때는 {0:이} 있어요.", "At that time you have {0}.")(phrases.listed(busy, now))
+        return Phrase("{0:이} 있어요.", "You have {0}.")(phrases.listed(busy, now))
     if not gaps:
         return Phrase("그 시간은 이미 지났어요.", "That time has passed.")
     free = joined(phrases.hours(first, last, now) for first, last in gaps)

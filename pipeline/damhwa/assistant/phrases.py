@@ -84,6 +84,8 @@ def hours(start: datetime, end: datetime, now: datetime) -> Phrase:
 
 
 def length(span: timedelta) -> Phrase:
+    if span == DAY:
+        return Phrase("하루", "a day")
     whole_hours, minutes = divmod(span.seconds // 60, 60)
     units = ((span.days, Phrase("{0}일", "{0} d")), (whole_hours, Phrase("{0}시간", "{0} h")))
     return joined((unit(count) for count, unit in (*units, (minutes, Phrase("{0}분", "{0} min"))) if count), " ")
@@ -124,10 +126,20 @@ def repetition(entry: Entry, now: datetime) -> Phrase:
     return Phrase("{0} 총 {1}번", "{0}, {1} times,")(often, parts["COUNT"]) if "COUNT" in parts else often
 
 
+def _is_the_next(entry: Entry, now: datetime) -> bool:
+    """Whether its rule alone tells when it begins."""
+    parts = parts_of(entry.rule)
+    if is_lunar(parts) or frequency(parts) == "YEARLY":
+        return entry.start - now < YEAR
+    if entry.start - now >= 7 * DAY or parts.keys() & {"COUNT", "INTERVAL"}:
+        return False
+    days_before = (entry.start - count * DAY for count in range(1, (entry.start - now).days + 1))
+    weekdays = parts.get("BYDAY", ",".join(WEEKDAY_CODES) if frequency(parts) == "DAILY" else "")
+    return not any(WEEKDAY_CODES[each.weekday()] in weekdays for each in days_before)
+
+
 def _series(entry: Entry, now: datetime) -> Phrase:
-    is_obvious = entry.start - now < 7 * DAY and not {"COUNT", "INTERVAL"} & parts_of(entry.rule).keys()
-    is_yearly = frequency(parts_of(entry.rule)) == "YEARLY" and entry.start - now < YEAR
-    since = Phrase() if is_obvious or is_yearly else Phrase("{0}부터", "from {0},")(_day_of_year(entry.start, now))
+    since = Phrase() if _is_the_next(entry, now) else Phrase("{0}부터", "from {0},")(_day_of_year(entry.start, now))
     return since + repetition(usual(entry), now)
 
 
@@ -150,7 +162,7 @@ def name(entry: Entry) -> Phrase:
         return title if entry.title.endswith(ALARM) else Phrase("{0} 알람", "the alarm {0}")(title)
     if entry.person and entry.title == PLAN:
         return Phrase("{0:과}의 약속", "a meeting with {0}")(entry.person)
-    return Phrase("{1} {0}", "{0} with {1}")(title, entry.person) if entry.person else title
+    return Phrase("{1:과}의 {0}", "{0} with {1}")(title, entry.person) if entry.person else title
 
 
 def described(entry: Entry, now: datetime, *, as_series: bool = False, with_end: bool = False) -> Phrase:
@@ -167,7 +179,7 @@ def reminders(entry: Entry, now: datetime, leads: Sequence[timedelta]) -> Phrase
     def reminder(lead: timedelta) -> Phrase:
         moment = entry.start - lead
         at = _start_clock(moment) if moment.date() == entry.start.date() else day(moment, now) + _start_clock(moment)
-        return Phrase("{0} 전인 {1}", "{0} before, at {1}")(length(lead), at)
+        return Phrase("{0} 전인 {1}", "{0} before, at {1}")(length(lead), at) if lead else Phrase("{0}", "at {0}")(at)
 
     return joined(map(reminder, leads))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, time
 
 from damhwa.assistant import cues, phrases
 from damhwa.assistant.calendar.agenda import Agenda
@@ -43,15 +44,21 @@ class Planner:
     unsaid: list[Entry] = field(default_factory=list)
     """The rest of a list that was too long to say."""
 
+    moment: datetime | None = None
+    """What 그 시간 means where no entry is in focus: a time that was freed, or found free."""
+
     @property
     def agenda(self) -> Agenda:
         return self.calendar.read()
 
     def entities(self, turn: Turn) -> list[Entity]:
-        """With 그날 as a date."""
-        entities = whole_entities(turn, self.clock())
-        if self.focus and not any(each.type == "date" for each in entities) and cues.says(turn, cues.THAT_DAY):
-            entities.insert(0, Entity("date", "그날", 0, 0, value=self.focus[0].start.date().isoformat()))
+        """With 그날 and 그 시간 as a date and a time."""
+        entities, moment = whole_entities(turn, self.clock()), self.focus[0].start if self.focus else self.moment
+        types = {each.type for each in entities}
+        if moment and "time" not in types and moment.time() != time() and cues.says(turn, cues.THAT_TIME):
+            entities.insert(0, Entity("time", "그 시간", 0, 0, value=f"{moment:%H:%M}"))
+        if moment and "date" not in types and cues.says(turn, cues.THAT_DAY | cues.THAT_TIME):
+            entities.insert(0, Entity("date", "그날", 0, 0, value=f"{moment:%F}"))
         return entities
 
     def read(self, turn: Turn) -> list[Details]:

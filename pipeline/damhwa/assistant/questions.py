@@ -45,11 +45,13 @@ def _about_one(turn: Turn, entry: Entry, now: datetime, *, as_series: bool) -> P
         about = Phrase("{0}에 함께할 사람", "The company for {0}")(name)
         people = ", ".join(dict.fromkeys(filter(None, (entry.person, *entry.attendees))))
         return _IT_IS(about, people) if people else _NOT_NOTED(about)
+    if entry.leads and cues.says(turn, cues.cue("알림 알람")):
+        return _IT_IS(Phrase("{0} 알림", "The reminder of {0}")(name), phrases.reminders(entry, now, entry.leads))
     wants_end = cues.says(turn, cues.ENDING | cues.LENGTH)
     if asked not in _WHEN and not wants_end:
         return Phrase()
     when = phrases.when(entry, now, as_series=as_series, with_end=wants_end)
-    if as_series and entry.rule:
+    if as_series and entry.rule and not wants_end:
         when = Phrase("{0}, 다음은 {1}", "{0}, next on {1}")(when, phrases.day(entry.start, now))
     lasting = cues.says(turn, cues.LENGTH) and entry.length and phrases.length(entry.length)
     return _IT_IS(phrases.name(entry), Phrase("{0}, {1}", "{0}, {1}")(when, lasting) if lasting else when)

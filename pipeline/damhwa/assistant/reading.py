@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 
 from damhwa.assistant import cues
 from damhwa.assistant.details import BOUNDS, COUNT, NAMES, Details, is_rule, slot_of
-from damhwa.assistant.repetitions import as_one_rule, lunar_rule, weekly_rule
+from damhwa.assistant.repetitions import apart_from_its_stretch, as_one_rule, lunar_rule, weekly_rule
 from damhwa.core.turns import Entity, Part, Turn
 from damhwa.korean.morphemes import Morpheme, analyse
 from damhwa.korean.numbers import read_number
@@ -131,7 +131,11 @@ def whole_entities(turn: Turn, now: datetime) -> list[Entity]:
         if entities and (one := _as_one(turn, entities[-1], entity, now)):
             entities[-1] = one
         else:
-            entities += _apart_from_its_event(entity) or [lunar_rule(entity, now) or entity]
+            entities += (
+                _apart_from_its_event(entity)
+                or apart_from_its_stretch(entity, now)
+                or [lunar_rule(entity, now) or entity]
+            )
     if any(each.role in BOUNDS for each in entities):
         entities = [weekly_rule(each) or each for each in entities]
     for count in _counts(turn) if any(map(is_rule, entities)) else ():

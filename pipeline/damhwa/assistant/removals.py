@@ -6,7 +6,8 @@ from datetime import datetime
 
 from damhwa.assistant import cues, phrases
 from damhwa.assistant.calendar.draft import Draft, Scope
-from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.calendar.entry import DAY, Entry
+from damhwa.assistant.changes import silence
 from damhwa.assistant.choosing import CHOOSING_AGAIN, ask_scope, choose, said_scope
 from damhwa.assistant.details import Details
 from damhwa.assistant.planner import Planner
@@ -61,13 +62,19 @@ def delete(planner: Planner, turn: Turn) -> Task[Reply]:
     turn = spared_in(turn)
     task, sought, passed_over = task_of(turn.concept or ""), planner.sought(turn), list[Entry]()
     doomed = yield from _choose(planner, turn, sought, passed_over)
+    first = next(iter(doomed))
+    if len(doomed) == 1 and any(first.leads) and cues.says(turn, cues.REMINDING | cues.cue("알람")):
+        return (yield from silence(planner, turn, first))
     while True:
         draft, what = Draft(planner.agenda), _summary(doomed, planner.clock())
         for entry, scope in doomed.items():
             draft.remove(entry, scope)
-        answer = yield from confirm(Phrase("{0} 삭제할까요?", "Shall I delete {0}?")(what), task, CHOOSING_AGAIN)
+        answer = yield from confirm(
+            Phrase("{0} 삭제할까요?", "Shall I delete {0}?")(what), task, list(doomed), CHOOSING_AGAIN
+        )
         if not answer:
             planner.commit(draft, Phrase("{0} 삭제한 것", "deleting {0}")(what), [])
+            planner.moment = next(iter(doomed)).start
             return Reply(Phrase("{0} 삭제했어요.", "I have deleted {0}.")(what), "accept", task)
         answer = spared_in(replace(answer, concept=task))
         more = planner.read(answer)
@@ -79,6 +86,22 @@ def delete(planner: Planner, turn: Turn) -> Task[Reply]:
             doomed = yield from _choose(planner, turn, sought, passed_over)
         elif said := said_scope(answer):
             doomed |= {entry: _without_the_past(said) for entry in doomed if entry.recurrence_id}
+
+
+def as_an_ending(planner: Planner, turn: Turn) -> Turn | None:
+    """요가는 3월까지만 할게 deletes the occurrences after March."""
+    entities, details = turn.entities or (), planner.read(turn)[0]
+    dates = [each for each in entities if each.type == "date"]
+    if len(dates) != 1 or "time" in details or "content" not in details or not cues.says(turn, cues.STOPPING):
+        return None
+    last = Details.of([replace(dates[0], role="until")]).bound("until")
+    found = planner.find(planner.query(details.without("date", "until")), "timetable")
+    if not last or not any(entry.rule for entry in found):
+        return None
+    since = replace(dates[0], role="start", value=str(last + DAY), alternatives=())
+    return replace(
+        turn, concept="timetable-delete", entities=tuple(since if each in dates else each for each in entities)
+    )
 
 
 def _corrected(planner: Planner, sought: Details, more: Details, task: str) -> Details:

@@ -24,6 +24,17 @@ def lunar_rule(entity: Entity, now: datetime) -> Entity | None:
     return replace(entity, value=f"{LUNAR};FREQ=YEARLY", date=day.value[:10]) if day else None
 
 
+def apart_from_its_stretch(entity: Entity, now: datetime) -> list[Entity]:
+    """다음 주 월수금 is a stretch and a rule, though it may have been taken for one date."""
+    words = entity.text.split() if entity.type == "date" and not entity.value and not entity.role else []
+    for cut in range(1, len(words)):
+        stretch, rule = (" ".join(side) for side in (words[:cut], words[cut:]))
+        days, often = resolve_date(stretch, now), resolve_date(rule, now)
+        if days and often and "/" in days.value and "FREQ" in often.value:
+            return [replace(entity, text=stretch, **vars(days)), replace(entity, text=rule, **vars(often))]
+    return []
+
+
 def weekly_rule(entity: Entity) -> Entity | None:
     """Beside a start or an end, 평일 and 수요일 mean each of them."""
     if entity.type != "date" or entity.role or is_rule(entity) or not (codes := _weekdays(entity.text)):

@@ -1,11 +1,12 @@
 """The moves that every task is made of. A task is a generator: it yields a reply, and is sent the user's answer."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from damhwa.assistant import cues
-from damhwa.assistant.consent import is_consent, new_values
+from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.consent import has_new_values, is_consent
 from damhwa.assistant.wording import Phrase
 from damhwa.core.turns import Entity, SemanticForm, Turn
 
@@ -21,6 +22,8 @@ class Reply:
     concept: str
     entities: tuple[Entity, ...] = ()
     asks_to_repeat: bool = False
+    proposed: tuple[Entry, ...] = ()
+    """What a yes would write or delete."""
 
     @property
     def form(self) -> SemanticForm:
@@ -46,16 +49,22 @@ def is_sure(turn: Turn) -> bool:
     return turn.status == "ok" and (turn.confidence or 0) >= _SURE_ENOUGH_TO_WRITE
 
 
-def confirm(question: Phrase, concept: str, correcting: cues.Cue = frozenset()) -> Task[Turn | None]:
+def agrees(answer: Turn, question: Reply) -> bool:
+    return is_consent(answer, question.words.korean, question.concept, question.proposed)
+
+
+def confirm(
+    words: Phrase, concept: str, proposed: Sequence[Entry] = (), correcting: cues.Cue = frozenset()
+) -> Task[Turn | None]:
     """None for a clear yes; else an answer with other values, or with a `correcting` cue. A bare no drops the task."""
-    answer = yield Reply(question, "ask-confirm", concept)
-    while not is_consent(answer, question.korean, concept):
-        is_question = (answer.speech_act or "").startswith("ask")
+    answer = yield (question := Reply(words, "ask-confirm", concept, proposed=tuple(proposed)))
+    while not agrees(answer, question):
+        is_aside = (answer.speech_act or "").startswith("ask") or cues.is_a_remark(answer)
         is_forbidding = answer.speech_act == "reject" and cues.says(answer, cues.FORBIDDING)
-        has_news = new_values(answer, question.korean) or cues.says(answer, correcting)
-        if has_news and not is_question and not is_forbidding:
+        has_news = has_new_values(answer, proposed) or cues.says(answer, correcting)
+        if has_news and not is_aside and not is_forbidding:
             return answer
         if answer.speech_act == "reject":
             raise DroppedError
-        answer = yield Reply(_YES_OR_NO + question, "ask-confirm", concept)
+        answer = yield replace(question, words=_YES_OR_NO + words)
     return None

@@ -13,14 +13,13 @@ from damhwa.assistant.reading import between
 from damhwa.core.turns import Entity, Turn, field_of
 
 _TO = cues.cue("로 으로 라고 이라고")
-_REMINDING = cues.cue("알림 알리 리마인드 리마인더")
 _LEADING_UP = (("date", "time"), ("date", "place"), ("time", "place"), ("time", "duration"))
 _TAKEN_BACK = ("from", "not")
 _REMINDING_HOUR = 9 * HOUR  # of the day before an all-day event
 
 
 def leads_of(details: Details, *, is_all_day: bool) -> tuple[timedelta, ...]:
-    spans = {span for lead in details.leads if (span := span_of(lead.lead, datetime.min))}
+    spans = {span for lead in details.leads if (span := span_of(lead.lead, datetime.min)) is not None}
     return tuple(sorted(span - _REMINDING_HOUR if is_all_day and span >= DAY else span for span in spans))
 
 
@@ -31,12 +30,14 @@ class Wish:
     adds: bool = False
     """Whether a person or a reminder comes beside those that the entry has."""
     removes: bool = False
+    silences: bool = False
+    """Whether its reminders go."""
 
     @classmethod
     def of(cls, turn: Turn, entities: Sequence[Entity]) -> "Wish":
         new, move = Details(), None
         for entity in entities:
-            if not cues.says(turn, _REMINDING) and (amount := as_an_amount(entity)):
+            if not cues.says(turn, cues.REMINDING) and (amount := as_an_amount(entity)):
                 entity, move = amount
             new.update([replace(entity, role=None) if entity.role == "until" else entity])
         if cues.says(turn, cues.ALL_DAY):
@@ -65,6 +66,8 @@ class Wish:
 
     def reworded(self, entry: Entry) -> Entry:
         new, leads = self.new, leads_of(self.new, is_all_day=entry.is_all_day)
+        if self.silences:
+            return replace(entry, leads=())
         return replace(
             entry,
             title=new.word("content") or entry.title,
