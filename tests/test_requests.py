@@ -18,6 +18,7 @@ def week(talk):
     events = [
         event("조기 축구", "02T0700", "02T0800", "LOCATION:한강 둔치"),
         event("예산 검토", "02T1400", "02T1500", "ATTENDEE;CN=한지우:mailto:a@example.com"),
+        event("가족 저녁", "09T1900", "09T2000"),
         event("PT", "03T1900", "03T2000"),
         event("회의", "04T1000", "04T1100"),
         event("회의", "05T1000", "05T1100"),
@@ -192,13 +193,14 @@ def test_choosing_understands_not_that_one(week, answers, left):
 
 def test_a_title_that_has_all_in_it_is_one_event(week):
     week("전체 회식 취소해 줘", "네")
-    assert (spans(week, "회식"), len(spans(week))) == ([], 9)
+    assert (spans(week, "회식"), len(spans(week))) == ([], 10)
 
 
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
         ("조기 축구 언제야?", "조기 축구는 내일 오전 7시예요."),
+        ("가족 저녁 언제야?", "가족 저녁은 3월 9일 화요일 오후 7시예요."),
         ("PT 몇 시야?", "PT는 모레 오후 7시예요."),
         ("한지우랑 일정 있어?", "내일 오후 2시 예산 검토가 있어요."),
         ("예산 검토에 누가 와?", "예산 검토에 함께할 사람은 한지우예요."),

@@ -18,7 +18,6 @@ from damhwa.assistant.wishes import leads_of
 from damhwa.assistant.wording import Phrase, joined, quoted
 from damhwa.core.turns import Entity, Turn, task_of
 
-_MOST_AT_ONCE = 14
 _ASK_DAY = Phrase("날짜는 언제인가요?", "On which day?")
 _ASK_HOUR, _ASK_RING = (
     Phrase("몇 시로 잡을까요?", "At what time?"),
@@ -165,9 +164,6 @@ def add(planner: Planner, turn: Turn) -> Task[Reply]:
         wanted, was_plain = yield from ask_when(planner, wanted, task, questions, needs_date=not rings)
         now = planner.clock()
         entries = sorted({_new_entry(details, plan, now) for details in wanted}, key=lambda entry: entry.start)
-        if len(entries) > _MOST_AT_ONCE:
-            too_many = Phrase("한 번에 {0}건까지만 등록할 수 있어요.", "I can add at most {0} at a time.")
-            return Reply(too_many(_MOST_AT_ONCE), "reject", task)
         what = joined(phrases.described(entry, now, as_series=True, with_end=True) for entry in entries)
         reminders = phrases.reminders(entries[0], now, entries[0].leads)
         warnings = _warnings(planner, entries, wanted)

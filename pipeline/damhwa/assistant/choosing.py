@@ -26,7 +26,7 @@ _POSITIONS = {
     3: cue("네번째 넷째 4번"),
     -1: cue("마지막 뒤 나중 후자 늦 끝 아래"),
 }
-_EVERY_ONE = cues.ALL | cue("둘/NR 셋/NR 양쪽")
+_EVERY_ONE = cues.ALL | cue("둘/NR 셋/NR 양쪽 아무것 아무거")
 CHOOSING_AGAIN = cues.ANOTHER | cues.ONLY_ONCE | cues.ALL | cue("앞으로")
 """At a confirmation, these mean other entries or other occurrences."""
 _NOT_ONE_WEEKDAY = Phrase(

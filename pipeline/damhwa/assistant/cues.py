@@ -56,7 +56,7 @@ FREE = cue(
 )
 CLASH = cue("겹치 충돌") | MAY_I
 HOW_MANY = cue("몇개 몇건 몇번 몇가지 개수 얼마나있 얼마나되")
-WHICH_FIRST = cue("먼저 빠르 이르 앞서")
+WHICH_FIRST = cue("먼저 빠르 이르 앞서 늦 나중")
 NEXT = cue("다음/NNG 가장가깝 제일가깝 첫")
 THE_REST = cue("나머지 더/MAG 계속 또 마저 그다음 이어서 남/VV 외/NNB")
 

@@ -10,8 +10,8 @@ from damhwa.assistant.calendar.draft import InexpressibleError
 from damhwa.assistant.changes import amend, clear, modify
 from damhwa.assistant.consent import is_consent
 from damhwa.assistant.intents import Relation, operation_of
+from damhwa.assistant.parts import requests_of
 from damhwa.assistant.planner import Planner
-from damhwa.assistant.reading import requests_of
 from damhwa.assistant.removals import as_an_ending, delete
 from damhwa.assistant.talk import DeclinedError, DroppedError, Reply, Task
 from damhwa.assistant.undo import undo
@@ -25,6 +25,7 @@ _MOST_QUESTIONS_IN_VAIN = 3
 _TASKS = {"add": add, "modify": modify, "delete": delete}
 _NOT_MY_SUBJECT = Phrase("그건 도와드릴 수 없어요.", "I cannot help with that.")
 _LEFT = Phrase("하던 일은 그만둘게요.", "I am leaving the earlier request.")
+_ALL_RIGHT = Phrase("네.", "All right.")
 _DROPPED = Phrase("네, 그만둘게요.", "All right, I will leave it.")
 _KEPT = Phrase("네, 그대로 둘게요.", "All right, I will leave it as it is.")
 _GIVEN_UP = Phrase(
@@ -48,15 +49,19 @@ _MY_SUBJECTS = Phrase(
 )
 
 
-def _small_talk(turn: Turn) -> Reply:
+def _small_talk(turn: Turn, *, follows_a_write: bool = False) -> Reply:
     if turn.speech_act == "confirm" or is_consent(replace(turn, status="ok"), "", NO_CONCEPT):
-        return Reply(_NOTHING_PENDING, "inform", NO_CONCEPT)
+        return (
+            Reply(_ALL_RIGHT, "accept", NO_CONCEPT)
+            if follows_a_write
+            else Reply(_NOTHING_PENDING, "inform", NO_CONCEPT)
+        )
     if turn.speech_act == "greeting":
         return Reply(Phrase("안녕하세요. 무엇을 도와드릴까요?", "Hello. How can I help?"), "opening", NO_CONCEPT)
     if turn.speech_act == "expressive":
         return Reply(Phrase("네, 필요하면 또 불러 주세요.", "Call me whenever you need."), "expressive", NO_CONCEPT)
     if turn.speech_act in ("accept", "reject"):
-        return Reply(Phrase("네.", "All right."), "accept", NO_CONCEPT)
+        return Reply(_ALL_RIGHT, "accept", NO_CONCEPT)
     return Reply(_MY_SUBJECTS, "inform", NO_CONCEPT)
 
 
@@ -129,13 +134,14 @@ class Dialogue:
             self._has_just_written = finished.value.act == "accept" and bool(self.planner.focus)
             return self._ending(finished.value)
         is_unanswered = answer and self.question and question.words.korean.endswith(self.question.words.korean)
-        is_aside = is_unanswered and answer and answer.concept == NO_CONCEPT and answer.speech_act in intents.ASKING
+        is_aside = is_unanswered and answer and answer.concept == NO_CONCEPT
         self._in_vain = self._in_vain + (not is_aside) if is_unanswered else 0
         if self._in_vain == _MOST_QUESTIONS_IN_VAIN:
             self._waiting.clear()
             return self._ending(Reply(_GIVEN_UP, "expressive", NO_CONCEPT))
         self._task, self.question = task, question
-        return replace(question, words=_NOT_MY_SUBJECT + question.words) if is_aside else question
+        asks_for_more = is_aside and answer and answer.speech_act in intents.ASKING
+        return replace(question, words=_NOT_MY_SUBJECT + question.words) if asks_for_more else question
 
     def _continue(self, turn: Turn, task: Task[Reply], question: Reply) -> Reply:
         relation = intents.relation(turn, question, self._said_in_task)
@@ -168,4 +174,4 @@ class Dialogue:
             return self._step(clear(planner, turn, kind))
         if operation in _TASKS and (turn.entities or turn.speech_act not in ("confirm", "accept", "reject")):
             return self._step(_TASKS[operation](planner, turn))
-        return _small_talk(turn)
+        return _small_talk(turn, follows_a_write=self._has_just_written)

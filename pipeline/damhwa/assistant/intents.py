@@ -8,10 +8,13 @@ from damhwa.assistant.calendar.entry import Entry
 from damhwa.assistant.talk import Reply, agrees
 from damhwa.assistant.titles import as_a_title
 from damhwa.core.turns import NO_CONCEPT, Entity, Turn, field_of, task_of
+from damhwa.korean.morphemes import analyse
+from damhwa.korean.negation import negations
 
 WRITING = ("add", "modify", "delete")
 ASKING = ("request", "ask-ref", "ask-if")
 _CANCEL, _THE_REST_ALONE = cues.cue("취소"), cues.cue("나머지")
+_LAST_WORD = 3  # morphemes
 _QUESTION_ENDINGS = cues.cue("ᆯ까 ᆯ까요 나 나요 니 냐 려나 는지")
 
 
@@ -41,7 +44,10 @@ def only_cancels(turn: Turn) -> bool:
 
 
 def forbids(turn: Turn) -> bool:
-    """A no that is no correction."""
+    """A no that is no correction, or whatever ends in 하지 마."""
+    morphemes = analyse(turn.text or "").morphemes
+    if any(each.form == "말" and each.tag == "VX" for each in negations(morphemes) if each in morphemes[-_LAST_WORD:]):
+        return True
     return turn.speech_act == "reject" and (cues.says(turn, cues.FORBIDDING) or not cues.says(turn, cues.TAKING_BACK))
 
 

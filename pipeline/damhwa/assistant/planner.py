@@ -10,9 +10,10 @@ from damhwa.assistant.calendar.draft import Draft
 from damhwa.assistant.calendar.entry import DAY, Entry
 from damhwa.assistant.calendar.file import ScratchCalendar, Step
 from damhwa.assistant.details import Details
-from damhwa.assistant.reading import each_entry, whole_entities
+from damhwa.assistant.reading import each_entry
 from damhwa.assistant.search import Query, from_their_start
-from damhwa.assistant.titles import loose_nouns
+from damhwa.assistant.spans import whole_entities
+from damhwa.assistant.titles import loose_nouns, with_known_titles
 from damhwa.assistant.wording import Phrase
 from damhwa.core.turns import Entity, Turn
 from damhwa.runtime.clock import Clock
@@ -83,6 +84,7 @@ class Planner:
 
     def sought(self, turn: Turn, entities: Sequence[Entity] | None = None) -> list[Details]:
         own = from_their_start(turn, self.entities(turn) if entities is None else entities)
+        own = with_known_titles(turn, own, self.agenda.words["content"])
         return [self._with_a_loose_title(turn, details) for details in each_entry(turn, own)]
 
     def current(self, entries: Sequence[Entry]) -> list[Entry]:

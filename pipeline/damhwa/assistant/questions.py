@@ -113,6 +113,8 @@ def search(planner: Planner, turn: Turn) -> Reply:
     if not found and has_words and any(slot in sought[0] for slot in _WHEN):
         before, sought = _nothing(turn, sought), [sought[0].without(*_WHEN)]
         found = _find(planner, turn, sought)
+    if not found and "person" in sought[0] and "content" in sought[0]:  # any event with them may be "the meeting"
+        found = _find(planner, turn, [sought[0].without("content")])
     planner.focus = found
     words = before + _answer(planner, turn, sought, found) if found else before or _nothing(turn, sought)
     return Reply(words, "response", concept, mentions(found))

@@ -1,13 +1,13 @@
 """An entry's title, as its owner said it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from damhwa.assistant import cues
 from damhwa.assistant.cues import cue
 from damhwa.assistant.details import NAMES
-from damhwa.assistant.reading import between, spanning
+from damhwa.assistant.spans import between, spanning
 from damhwa.core.turns import Entity, Turn
 from damhwa.korean.morphemes import Morpheme, analyse
 
@@ -80,6 +80,20 @@ def with_whole_titles(turn: Turn) -> Turn:
             entity = spanning(turn, entities.pop(), entity)
         entities.append(entity)
     return replace(turn, entities=tuple(entities), status=status)
+
+
+def with_known_titles(turn: Turn, entities: Sequence[Entity], titles: Iterable[str]) -> Sequence[Entity]:
+    """A title of the calendar is one, even if a part of it reads as a time, as in 가족 저녁."""
+    text = turn.text or ""
+    for title in sorted((each for each in titles if each in text), key=len):
+        whole = Entity("content", title, start := text.index(title), start + len(title))
+        inside = [each for each in entities if start <= (each.start or 0) and (each.end or 0) <= start + len(title)]
+        is_misread = any(each.type in ("date", "time") and (each.text != title or not each.value) for each in inside)
+        if is_misread and not any(each.role for each in inside):
+            entities = sorted(
+                [whole, *(each for each in entities if each not in inside)], key=lambda each: each.start or 0
+            )
+    return entities
 
 
 def with_a_subject(turn: Turn) -> Turn:

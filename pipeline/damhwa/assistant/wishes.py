@@ -9,7 +9,7 @@ from damhwa.assistant.asking import WHOLE_DAY
 from damhwa.assistant.calendar.entry import DAY, HOUR, Entry
 from damhwa.assistant.details import NAMES, Details, span_of
 from damhwa.assistant.moves import Move, as_an_amount, said_move
-from damhwa.assistant.reading import between
+from damhwa.assistant.spans import between
 from damhwa.core.turns import Entity, Turn, field_of
 
 _TO = cues.cue("로 으로 라고 이라고")
