@@ -191,6 +191,11 @@ def test_choosing_understands_not_that_one(week, answers, left):
     assert [span[:4] for span in spans(week, "회의")] == left
 
 
+def test_a_title_that_is_not_found_brings_up_the_day_s_entries(week):
+    assert week("모레 수영 삭제해 줘") == "수영 일정은 찾지 못했어요. 모레 오후 7시 PT 말씀이세요?"
+    assert week("네") == "모레 오후 7시 PT를 삭제할까요?"
+
+
 def test_a_title_that_has_all_in_it_is_one_event(week):
     week("전체 회식 취소해 줘", "네")
     assert (spans(week, "회식"), len(spans(week))) == ([], 10)

@@ -155,7 +155,7 @@ def speaker(voice, name):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=["home", "work"])
+    parser.add_argument("sets", nargs="*", default=["home", "work", "town"])
     parser.add_argument("--spoken", action="store_true", help="in synthetic voices that training never heard")
     parser.add_argument("--engine", default="auto")
     parser.add_argument("--reranker", default="discourse")

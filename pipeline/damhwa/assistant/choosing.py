@@ -11,7 +11,7 @@ from damhwa.assistant.calendar.entry import Entry
 from damhwa.assistant.calendar.rules import parts_of
 from damhwa.assistant.consent import is_consent
 from damhwa.assistant.cues import cue
-from damhwa.assistant.details import Details
+from damhwa.assistant.details import NAMES, Details
 from damhwa.assistant.planner import Planner, is_alarm, mentions, noun
 from damhwa.assistant.search import Query
 from damhwa.assistant.talk import DeclinedError, DroppedError, Reply, Task
@@ -64,12 +64,14 @@ def _picked(planner: Planner, answer: Turn, found: Sequence[Entry]) -> tuple[lis
 
 
 def _which(planner: Planner, found: Sequence[Entry], task: str, sought: Details | None) -> Reply:
+    """`sought` is what was asked for in vain."""
     question = Phrase("어떤 {0}인가요?", "Which {0} do you mean?")(noun(task))
-    if not found and sought is not None:
+    if 0 < len(found) <= phrases.MOST_LISTED:
+        among = "{0} 중에 어느 것인가요?" if len(found) > 1 else "{0} 말씀이세요?"
+        question = Phrase(among, "Do you mean one of these: {0}?")(phrases.listed(found, planner.clock()))
+    if sought is not None:
         words = quoted(sought.word("content")) or Phrase("그런", "such")
         question = Phrase("{1} {0:은} 찾지 못했어요.", "I found no {1} {0}.")(noun(task), words) + question
-    elif 0 < len(found) <= phrases.MOST_LISTED:
-        question = Phrase("{0} 중에 어느 것인가요?", "Which one: {0}?")(phrases.listed(found, planner.clock()))
     return Reply(question, "ask-ref", task, mentions(found))
 
 
@@ -95,21 +97,24 @@ def choose(planner: Planner, turn: Turn, details: Details, passed_over: Sequence
     focused = query.best_of(planner.current(planner.focus)) if is_pointed else []
     if cues.says(turn, cues.TABLE):
         focused = [entry for entry in focused if entry.is_alarm == is_alarm(task)]
-    found = [entry for entry in focused if entry not in passed_over]
-    found = found or [entry for entry in _candidates(planner, query, task) if entry not in passed_over]
+    focused = [entry for entry in focused if entry not in passed_over]
+    found = focused or [entry for entry in _candidates(planner, query, task) if entry not in passed_over]
     is_named = bool(details or focused) or not passed_over
-    sought = None if passed_over else details
+    if not found and query.days and query.words and not passed_over:  # the day's entries, in case it was misheard
+        found, is_named = _candidates(planner, planner.query(details.without(*NAMES)), task), False
+    sought = details if not passed_over and not (found and is_named) else None
     while not (is_named and (len(found) == 1 or (found and takes_many))):
         answer = yield _which(planner, found, task, sought)
         left, takes_many = _picked(planner, answer, found) if found else ([], wants_all(answer))
         more = planner.read(answer)[0]
-        sought, is_named = more or None, bool(more) or left != found or takes_many
+        takes_many |= len(found) == 1 and is_consent(replace(answer, speech_act="confirm"), "", task)
+        is_named = bool(more) or left != found or takes_many
         if more and not left:
             both = planner.query(details.merged(more, planner.clock()), is_loose=True)
             left = _candidates(planner, both, task) or _candidates(planner, planner.query(more, is_loose=True), task)
         elif not more and left == found and answer.speech_act == "reject" and not takes_many:
             raise DroppedError
-        found = left
+        found, sought = left, more if more and not left else None
     if len(current := planner.current(found)) != len(found):
         raise ConflictError("the entry has changed during the questions")
     planner.focus = current

@@ -92,6 +92,8 @@ class Dialogue:
         self._task: Task[Reply] | None = None
         self._waiting: list[Turn] = []
         self._said_in_task, self._in_vain, self._has_just_written = "", 0, False
+        self._was_refused = False
+        """After a no, the next addition is read back: what was misheard once may well be misheard again."""
 
     def answer(self, heard: Turn) -> Reply:
         """Each request in its order, as far as the first that needs an answer."""
@@ -109,8 +111,7 @@ class Dialogue:
                 return self._continue(turn, self._task, self.question)
             return self._begin(turn)
         except DroppedError:
-            # The user has said no once, so what follows is read back.
-            self._waiting = [replace(each, status="unsure") for each in self._waiting]
+            self._was_refused = True
             return self._ending(Reply(_DROPPED, "accept", task))
         except ConflictError:
             return self._ending(Reply(_CONFLICT, "inform", task))
@@ -173,5 +174,6 @@ class Dialogue:
         if kind := intents.field_to_clear(turn):
             return self._step(clear(planner, turn, kind))
         if operation in _TASKS and (turn.entities or turn.speech_act not in ("confirm", "accept", "reject")):
+            turn, self._was_refused = replace(turn, status="unsure") if self._was_refused else turn, False
             return self._step(_TASKS[operation](planner, turn))
         return _small_talk(turn, follows_a_write=self._has_just_written)

@@ -72,7 +72,7 @@ def each_entry(turn: Turn, entities: Sequence[Entity]) -> list[Details]:
     """What one group leaves out, it shares with its neighbours."""
     groups = [_choices(turn, group) for group in _groups(turn, entities)]
     shared = [entity for entity in entities if entity.role in ("before", "not")]
-    found = []
+    found: list[Details] = []
     for at, own in enumerate(groups):
         choices = dict(own)
         for other in (*reversed(groups[:at]), *groups[at + 1 :]):

@@ -41,6 +41,8 @@ def _as_one(turn: Turn, first: Entity, second: Entity, now: datetime) -> Entity 
     if first.type != second.type or {"before", "not", "from"} & {first.role, second.role}:
         return None
     gap = between(turn, first, second)
+    if first.type == "content" and gap == "," and turn.hypotheses:  # a recognizer's comma is only a pause
+        return replace(second, text=f"{first.text} {second.text}", start=first.start)
     if first.type in ("content", "place") and first.role == second.role and not gap:
         return spanning(turn, first, second)
     if first.type == "person" and first.text == second.text:
