@@ -66,8 +66,9 @@ def test_a_conversation_through_a_virtual_microphone(sound_system, clip, tmp_pat
             play(sounds[1])
             assert exchange()[1] == "내일 오후 3시 동창회가 있어요."
         finally:
-            watchdog.cancel()
             process.send_signal(signal.SIGINT)
+            process.wait()
+            watchdog.cancel()
     saved = read_turns(tmp_path / "saved" / "turns.jsonl")
     assert [(turn.speaker, bool(turn.audio)) for turn in saved[::2]] == [
         ("user", True),

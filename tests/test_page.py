@@ -65,7 +65,7 @@ def test_noise_at_a_confirmation_deletes_nothing_and_a_reload_keeps_the_question
     for noise in (np.pad(beep, RATE // 2), np.random.default_rng(0).normal(0, 0.05, RATE)):
         with page.expect_response("**/audio"):
             page.set_input_files("#file", wav(noise))
-        expect(page.locator("#status")).to_have_text("No speech in that recording.")
+        expect(page.locator("#status")).to_have_text("a.wav: No speech in that recording.")
     assert server.calendar.read_text("utf-8") == MEETING
     page.reload()
     expect(type_in(page, "네")).to_contain_text("삭제했어요")

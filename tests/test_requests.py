@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from conftest import Talk, calendar_text
+from damhwa import Entity, Turn
+from damhwa.assistant.dialogue import Dialogue
 
 MAY = datetime(2027, 5, 1)
 
@@ -239,6 +241,19 @@ def test_an_unreadable_event_is_named_once_and_can_be_deleted(talk):
     assert ["물 마시기" in talk("내일 일정 알려 줘") for _ in range(2)] == [True, False]
     talk("물 마시기 일정 삭제해 줘", "네")
     assert "VEVENT" not in talk.path.read_text("utf-8")
+
+
+def test_a_series_that_changes_while_its_scope_is_asked_is_left_alone(week):
+    week("요가 삭제해 줘")
+    week.path.write_text(changed := week.path.read_text("utf-8").replace("COUNT=4", "COUNT=5"), "utf-8")
+    assert "다른 프로그램" in week("네")
+    assert week.path.read_text("utf-8") == changed
+
+
+def test_a_year_out_of_reach_is_declined(talk):
+    far = Entity("date", "2400년", 0, 5, value="2400-01-01/2400-12-31")
+    turn = Turn(text="2400년 일정", speech_act="request", concept="timetable-search", entities=(far,))
+    assert "2200년까지" in Dialogue(talk.assistant.planner).answer(turn).words.korean
 
 
 def test_undo_outlasts_a_conversation(week, pipeline):

@@ -13,7 +13,7 @@ from damhwa.assistant.calendar.rules import parts_of
 from damhwa.assistant.calendar.series import BEGINNING, usual
 from damhwa.assistant.choosing import CHOOSING_AGAIN, ask_scope, choose, said_scope
 from damhwa.assistant.details import Details
-from damhwa.assistant.moves import Move, is_possible, moved, near_the_entry, said_move
+from damhwa.assistant.moves import Adjustment, is_possible, moved, near_the_entry, said_move
 from damhwa.assistant.planner import Planner, mentions
 from damhwa.assistant.talk import DeclinedError, Reply, Task, confirm
 from damhwa.assistant.titles import as_a_title, with_whole_titles
@@ -150,12 +150,12 @@ class Changing:
                 raise InexpressibleError
             if wish.new.rule and not _keeps_its_rule(entry, wish.new):
                 raise DeclinedError(_NOT_THE_RULE)
-            if entry.rule and not entry.is_all_day and wish.move is Move.END and "time" not in wish.new:
+            if entry.rule and not entry.is_all_day and wish.move is Adjustment.END and "time" not in wish.new:
                 raise DeclinedError(_NOT_THE_RULE)
             if not is_possible(changed := (yield from self._changed(entry))):
                 raise DeclinedError(_IMPOSSIBLE)
             scope = yield from self._scope(entry, changed, old, is_alone=len(targets) == 1 or not old.days)
-            change = Change(entry, changed, sets_the_hour=wish.new.has_hour and wish.move is not Move.END)
+            change = Change(entry, changed, sets_the_hour=wish.new.has_hour and wish.move is not Adjustment.END)
             if changed != entry or (scope is not Scope.ONE and entry != usual(entry)):
                 proposals.append(Proposal(entry, draft.change(change, scope), scope))
         if not proposals:
@@ -228,7 +228,7 @@ def amend(planner: Planner, turn: Turn) -> Task[Reply]:
         each.role for each in turn.entities or () if each.type == "content"
     ]:
         wish.new = wish.new.without("content")
-    is_new = not any(edit.before for edit in planner.calendar.history[-1].edits.values())
+    is_new = planner.has_just_added
     turn = replace(turn, concept="alarm" if entry.is_alarm else "timetable")
     return Changing(planner, turn, [Details()], wish, Scope.ALL if is_new else None).run()
 

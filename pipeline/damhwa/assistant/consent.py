@@ -25,7 +25,7 @@ _OPERATIONS = {
 }
 _CANCEL = "취소"
 _IDLE = cue(
-    "그 그거 그것 그걸 거 걸 것 그대로 그리 바로 좀 얼른 빨리 어서 당장 이 요 뭐 아 오 드리 고맙 감사 일정 알람 딱 대로"
+    "그 그거 그것 그걸 거 걸 것 그대로 그리 바로 좀 얼른 빨리 어서 당장 이 요 아 오 드리 고맙 감사 일정 알람 딱 대로"
 )
 _ALL = cue("다 전부 모두 싹 둘")
 _AUXILIARIES = cue("주 드리 버리 놓 두 달")
@@ -63,6 +63,8 @@ def has_new_values(answer: Turn, proposed: Sequence[Entry]) -> bool:
 
 def _suits_a_yes(morpheme: Morpheme, before: Morpheme | None, words: frozenset[str]) -> bool:
     form, tag, previous = morpheme.form, morpheme.tag, before.form if before else ""
+    if form == "뭐":
+        return previous == "지"  # 그러지 뭐
     if form == "되":
         return previous in _CONDITIONS  # 지워도 돼, unlike 됐어
     if form == "었":
@@ -95,10 +97,6 @@ def is_consent(answer: Turn, question: str, concept: str, proposed: Sequence[Ent
     is_own_promise = bool(forms & _PROMISING) and "부탁" not in forms  # 지울게 is the speaker's own doing
     is_finished = not rest or not rest[-1].tag.startswith("E") or rest[-1].form in _LAST_ENDINGS
     suits = all(_suits_a_yes(each, before, allowed) for each, before in zip(rest, [None, *rest], strict=False))
-    return (
-        suits
-        and is_finished
-        and not is_own_promise
-        and answer.speech_act != "reject"
-        and bool(is_plain_yes or forms & agreeing)
-    )
+    is_another_act = answer.speech_act == "reject" or (answer.speech_act or "").startswith("ask")
+    says_yes = is_plain_yes or bool(forms & (agreeing - {"하"} if "감사" in forms else agreeing))
+    return says_yes and suits and is_finished and not is_own_promise and not is_another_act

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from damhwa.core.turns import Entity, Turn
 from damhwa.korean.morphemes import Morpheme, analyse
 
-Cue = frozenset[str]
+CueWords = frozenset[str]
 """Each item is some morphemes' forms run together, or one morpheme as form/tag."""
 _LONGEST = 5  # morphemes
 
 
-def cue(words: str) -> Cue:
+def cue(words: str) -> CueWords:
     return frozenset(words.split())
 
 
@@ -78,7 +78,7 @@ def outside(turn: Turn) -> list[Morpheme]:
     return [each for each in words if not any(start < each.end and each.start < end for start, end in spans)]
 
 
-def runs(morphemes: Sequence[Morpheme], wanted: Cue) -> Iterator[Sequence[Morpheme]]:
+def runs(morphemes: Sequence[Morpheme], wanted: CueWords) -> Iterator[Sequence[Morpheme]]:
     for at, first in enumerate(morphemes):
         if f"{first.form}/{first.tag}" in wanted:
             yield [first]
@@ -87,11 +87,11 @@ def runs(morphemes: Sequence[Morpheme], wanted: Cue) -> Iterator[Sequence[Morphe
                 yield morphemes[at:last]
 
 
-def says(turn: Turn, wanted: Cue) -> bool:
+def says(turn: Turn, wanted: CueWords) -> bool:
     return any(runs(outside(turn), wanted))
 
 
-def says_only(turn: Turn, wanted: Cue) -> bool:
+def says_only(turn: Turn, wanted: CueWords) -> bool:
     """Whether the cue is all that the turn says."""
     morphemes = outside(turn)
     used = {each for run in runs(morphemes, wanted) for each in run}
@@ -118,7 +118,7 @@ def after(turn: Turn, entity: Entity) -> list[Morpheme]:
     return [each for each in outside(turn) if each.start >= end and (limit is None or each.start < limit)]
 
 
-def is_followed_by(turn: Turn, entity: Entity, wanted: Cue, within: int = 1) -> bool:
+def is_followed_by(turn: Turn, entity: Entity, wanted: CueWords, within: int = 1) -> bool:
     """`within` is how many morphemes on the cue may begin."""
     following = after(turn, entity)
     return any(run[0] in following[:within] for run in runs(following, wanted))

@@ -13,7 +13,7 @@ from damhwa.assistant.intents import Relation, operation_of
 from damhwa.assistant.parts import requests_of
 from damhwa.assistant.planner import Planner
 from damhwa.assistant.removals import as_an_ending, delete
-from damhwa.assistant.talk import DeclinedError, DroppedError, Reply, Task
+from damhwa.assistant.talk import DeclinedError, DroppedError, Reply, Task, agrees
 from damhwa.assistant.undo import undo
 from damhwa.assistant.wording import Phrase, joined
 from damhwa.core.turns import NO_CONCEPT, Turn, task_of
@@ -98,6 +98,8 @@ class Dialogue:
     def answer(self, heard: Turn) -> Reply:
         """Each request in its order, as far as the first that needs an answer."""
         first, *others = requests_of(heard)
+        if others and self.question and self.question.act == "ask-confirm" and agrees(first, self.question):
+            first, others = heard, []  # 응 지워, 아니 옮겨 줘 is no yes
         replies = [self._attempt(first)]
         self._waiting += others
         while self._waiting and not self._task:
@@ -122,6 +124,9 @@ class Dialogue:
         except (InputError, OSError) as error:
             log.error("%s", error)
             return self._ending(Reply(_UNWRITABLE, "inform", task))
+        except Exception:
+            self._task, self.question, self._waiting = None, None, []  # the generator is dead
+            raise
 
     def _ending(self, reply: Reply) -> Reply:
         self._task = self.question = None

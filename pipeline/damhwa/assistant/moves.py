@@ -18,7 +18,7 @@ _MORNING = time(6)
 _OFFSET = re.compile(r"(?!오늘|지금)(?P<length>.*?) ?(?P<side>뒤|후|전날?|앞)")
 
 
-class Move(Enum):
+class Adjustment(Enum):
     EARLIER = auto()
     LATER = auto()
     LONGER = auto()
@@ -29,20 +29,25 @@ class Move(Enum):
     """The duration is the new length."""
 
 
-_BY_CUE = {Move.LONGER: cues.LONGER, Move.SHORTER: cues.SHORTER, Move.EARLIER: cues.EARLIER, Move.LATER: cues.LATER}
+_BY_CUE = {
+    Adjustment.LONGER: cues.LONGER,
+    Adjustment.SHORTER: cues.SHORTER,
+    Adjustment.EARLIER: cues.EARLIER,
+    Adjustment.LATER: cues.LATER,
+}
 _AS_A_LENGTH = cues.cue("로 으로 짜리 동안")
 
 
-def as_an_amount(entity: Entity) -> tuple[Entity, Move] | None:
+def as_an_amount(entity: Entity) -> tuple[Entity, Adjustment] | None:
     """In a change, 한 시간 뒤 and 이틀 전 count from the entry, and not from now."""
     offset = _OFFSET.fullmatch(entity.text) if entity.type in ("date", "time") else None
     if not offset or not (length := resolve_duration(offset["length"] or "하루")):
         return None
-    move = Move.LATER if offset["side"] in ("뒤", "후") else Move.EARLIER
+    move = Adjustment.LATER if offset["side"] in ("뒤", "후") else Adjustment.EARLIER
     return replace(entity, type="duration", value=length.value, role=None), move
 
 
-def said_move(turn: Turn, new: Details) -> Move | None:
+def said_move(turn: Turn, new: Details) -> Adjustment | None:
     """The last cue counts, as the request follows its reason: 늦을 것 같아서 30분 당겨 줘."""
     words = cues.outside(turn)
     places = {run[0].start: move for move, wanted in _BY_CUE.items() for run in cues.runs(words, wanted)}
@@ -50,21 +55,25 @@ def said_move(turn: Turn, new: Details) -> Move | None:
     amount, moment = new.entities.get("duration"), new.entities.get("time") or new.entities.get("date")
     names_the_end = any(cues.runs(words, cues.ENDING))
     if amount and cues.is_followed_by(turn, amount, _AS_A_LENGTH):
-        return Move.LENGTH
-    if amount and names_the_end and move in (Move.EARLIER, Move.LATER) and not moment:
+        return Adjustment.LENGTH
+    if amount and names_the_end and move in (Adjustment.EARLIER, Adjustment.LATER) and not moment:
         ends = [run[0].start for run in cues.runs(words, cues.ENDING)]
         if max(ends) > (amount.start or 0) or cues.says(turn, cues.cue("끝나는시간 종료시간")):
-            return Move.SHORTER if move is Move.EARLIER else Move.LONGER
+            return Adjustment.SHORTER if move is Adjustment.EARLIER else Adjustment.LONGER
     if amount:
-        return Move.LENGTH if moment else move
+        return Adjustment.LENGTH if moment else move
     if moment and "/" not in (moment.value or ""):
         ends_then = cues.is_followed_by(turn, moment, cues.ENDING, within=2) or moment.text.endswith("까지")
-        if ends_then or move in (Move.LONGER, Move.SHORTER) or cues.says(turn, cues.cue("끝나는시간 종료시간 종료")):
-            return Move.END
+        if (
+            ends_then
+            or move in (Adjustment.LONGER, Adjustment.SHORTER)
+            or cues.says(turn, cues.cue("끝나는시간 종료시간 종료"))
+        ):
+            return Adjustment.END
     return move
 
 
-def near_the_entry(new: Details, entry: Entry, move: Move | None, now: datetime) -> Details:
+def near_the_entry(new: Details, entry: Entry, move: Adjustment | None, now: datetime) -> Details:
     """A bare weekday is in the entry's own week, and a bare hour keeps near its own."""
     near = new.copy()
     if day := new.entities.get("date"):
@@ -73,7 +82,7 @@ def near_the_entry(new: Details, entry: Entry, move: Move | None, now: datetime)
             near.update([replace(day, role=None, value=in_its_week.value, alternatives=())])
     if entry.is_all_day:
         return near
-    if move is Move.END and near.hour_is_ambiguous:
+    if move is Adjustment.END and near.hour_is_ambiguous:
         said = near.entities["time"]
         readings = (said.value or "", *said.alternatives)
         soonest = min(
@@ -84,12 +93,12 @@ def near_the_entry(new: Details, entry: Entry, move: Move | None, now: datetime)
     return near
 
 
-def _by_an_amount(entry: Entry, amount: timedelta, move: Move | None) -> Entry:
-    if move in (Move.EARLIER, Move.LATER):
-        shift = amount if move is Move.LATER else -amount
+def _by_an_amount(entry: Entry, amount: timedelta, move: Adjustment | None) -> Entry:
+    if move in (Adjustment.EARLIER, Adjustment.LATER):
+        shift = amount if move is Adjustment.LATER else -amount
         return replace(entry, start=entry.start + shift, end=entry.end + shift)
-    ends = {Move.LONGER: entry.end + amount, Move.SHORTER: entry.end - amount}
-    return replace(entry, end=ends.get(move or Move.LENGTH, entry.start + amount))
+    ends = {Adjustment.LONGER: entry.end + amount, Adjustment.SHORTER: entry.end - amount}
+    return replace(entry, end=ends.get(move or Adjustment.LENGTH, entry.start + amount))
 
 
 def _ending_then(entry: Entry, new: Details) -> Entry:
@@ -115,8 +124,8 @@ def _placed(entry: Entry, new: Details, now: datetime) -> Entry:
     return replace(entry, start=start, end=end, is_all_day=False)
 
 
-def moved(entry: Entry, new: Details, move: Move | None, now: datetime) -> Entry:
-    if move is Move.END and ("date" in new or "time" in new):
+def moved(entry: Entry, new: Details, move: Adjustment | None, now: datetime) -> Entry:
+    if move is Adjustment.END and ("date" in new or "time" in new):
         return _ending_then(entry, new)
     placed = _placed(entry, new, now) if "date" in new or "time" in new else entry
     amount = span_of(new.value("duration"), entry.start)

@@ -23,4 +23,5 @@ def requests_of(turn: Turn) -> list[Turn]:
         else:
             parts.append(part)
             starts.append(start)
-    return list(replace(turn, parts=tuple(parts)).requests_apart()) or [turn]
+    apart = replace(turn, parts=tuple(parts)).requests_apart()
+    return [replace(each, hypotheses=turn.hypotheses) for each in apart] or [turn]

@@ -170,9 +170,10 @@ def described(entry: Entry, now: datetime, *, as_series: bool = False, with_end:
     return Phrase("{0} {1}", "{1}, {0}")(when(entry, now, as_series=as_series, with_end=with_end), what)
 
 
-def listed(entries: Sequence[Entry], now: datetime, *, as_series: bool = False, most: int = MOST_LISTED) -> Phrase:
-    first = joined(described(entry, now, as_series=as_series) for entry in entries[:most])
-    return Phrase("{0} 외 {1}건", "{0}; and {1} more")(first, len(entries) - most) if len(entries) > most else first
+def listed(entries: Sequence[Entry], now: datetime, *, as_series: bool = False) -> Phrase:
+    first = joined(described(entry, now, as_series=as_series) for entry in entries[:MOST_LISTED])
+    more = len(entries) - MOST_LISTED
+    return Phrase("{0} 외 {1}건", "{0}; and {1} more")(first, more) if more > 0 else first
 
 
 def reminders(entry: Entry, now: datetime, leads: Sequence[timedelta]) -> Phrase:

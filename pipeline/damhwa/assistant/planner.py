@@ -1,5 +1,6 @@
 """What every task works with: the calendar, the time, and the entries that came up last."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -13,10 +14,14 @@ from damhwa.assistant.details import Details
 from damhwa.assistant.reading import each_entry
 from damhwa.assistant.search import Query, from_their_start
 from damhwa.assistant.spans import whole_entities
+from damhwa.assistant.talk import DeclinedError
 from damhwa.assistant.titles import loose_nouns, with_known_titles
 from damhwa.assistant.wording import Phrase
 from damhwa.core.turns import Entity, Turn
 from damhwa.runtime.clock import Clock
+
+_YEARS, _YEAR = range(1900, 2201), re.compile(r"(\d{4})-\d\d-\d\d")
+_TOO_FAR = Phrase("1900년부터 2200년까지만 다룰 수 있어요.", "I can only deal with the years from 1900 to 2200.")
 
 
 def is_alarm(concept: str) -> bool:
@@ -45,6 +50,8 @@ class Planner:
     unsaid: list[Entry] = field(default_factory=list)
     """The rest of a list that was too long to say."""
 
+    has_just_added: bool = False
+    """Whether the last write only added."""
     moment: datetime | None = None
     """What 그 시간 means where no entry is in focus: a time that was freed, or found free."""
 
@@ -55,6 +62,8 @@ class Planner:
     def entities(self, turn: Turn) -> list[Entity]:
         """With 그날 and 그 시간 as a date and a time."""
         entities, moment = whole_entities(turn, self.clock()), self.focus[0].start if self.focus else self.moment
+        if any(int(year) not in _YEARS for each in entities for year in _YEAR.findall(f"{each.value} {each.date}")):
+            raise DeclinedError(_TOO_FAR)
         types = {each.type for each in entities}
         if moment and "time" not in types and moment.time() != time() and cues.says(turn, cues.THAT_TIME):
             entities.insert(0, Entity("time", "그 시간", 0, 0, value=f"{moment:%H:%M}"))
@@ -113,6 +122,7 @@ class Planner:
     def commit(self, draft: Draft, what: Phrase, written: Sequence[Entry]) -> None:
         self.calendar.apply(edits := draft.edits)
         self.calendar.history.append(Step(what, edits))
+        self.unsaid, self.has_just_added = [], not any(edit.before for edit in edits.values())
         series = [each for each in self.agenda.series if each.uid in edits]
         found = (each for entry in written for own in series for each in own.between(entry.start, entry.start + DAY))
         starts = {entry.start for entry in written}

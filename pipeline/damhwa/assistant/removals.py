@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from damhwa.assistant import cues, phrases
+from damhwa.assistant.calendar.document import ConflictError
 from damhwa.assistant.calendar.draft import Draft, Scope
 from damhwa.assistant.calendar.entry import DAY, Entry
 from damhwa.assistant.changes import silence
@@ -66,6 +67,8 @@ def delete(planner: Planner, turn: Turn) -> Task[Reply]:
     if len(doomed) == 1 and any(first.leads) and cues.says(turn, cues.REMINDING | cues.cue("알람")):
         return (yield from silence(planner, turn, first))
     while True:
+        if {entry.series for entry in doomed} - set(planner.agenda.series):
+            raise ConflictError("the entry has changed during the questions")
         draft, what = Draft(planner.agenda), _summary(doomed, planner.clock())
         for entry, scope in doomed.items():
             draft.remove(entry, scope)

@@ -47,14 +47,18 @@ def as_one_rule(dates: Sequence[Entity]) -> dict[str, list[Entity]]:
     rules, days = [each for each in dates if is_rule(each)], [each for each in dates if not is_rule(each)]
     if not rules or len({parts_of(each.value or "")["FREQ"] for each in rules} - {"DAILY"}) > 1:
         return {}
+    day_parts_of = [{name for name in parts_of(each.value or "") if name.startswith("BY")} for each in rules]
+    named = [names for names in day_parts_of if names]
+    if len(named) > 1 and len(set.union(*named)) > 1:  # merged, they would give other days than either
+        return {}
     parts: dict[str, str] = {}
     for own in sorted((parts_of(rule.value or "") for rule in rules), key=lambda own: own["FREQ"] != "DAILY"):
         lists = {name: f"{parts[name]},{own[name]}" for name in own.keys() & parts.keys() if name.startswith("BY")}
         parts |= own | {name: ",".join(dict.fromkeys(values.split(","))) for name, values in lists.items()}
     weekdays = [(each, _weekdays(each.text)) for each in days]
-    if parts["FREQ"] in ("WEEKLY", "DAILY") and (named := [code for _, codes in weekdays for code in codes]):
-        named += _own_weekdays(parts, ())
-        parts |= {"FREQ": "WEEKLY", "BYDAY": ",".join(code for code in WEEKDAY_CODES if code in named)}
+    if parts["FREQ"] in ("WEEKLY", "DAILY") and (codes_named := [code for _, codes in weekdays for code in codes]):
+        codes_named += _own_weekdays(parts, ())
+        parts |= {"FREQ": "WEEKLY", "BYDAY": ",".join(code for code in WEEKDAY_CODES if code in codes_named)}
         days = [each for each, codes in weekdays if not codes]
     if parts["FREQ"] == "YEARLY" and any(is_lunar_day(each.text) for each in days):
         parts = parts_of(LUNAR) | parts
@@ -75,6 +79,10 @@ def _own_weekdays(parts: dict[str, str], otherwise: Sequence[str]) -> list[str]:
 
 
 def ruled_out_weekdays(details: Details) -> set[str]:
+    """Only a daily or a weekly rule can leave any out."""
+    parts = parts_of(details.rule)
+    if parts.get("FREQ") != "WEEKLY" and parts != {"FREQ": "DAILY"}:
+        return set()
     return {code for entity in details.ruled_out if entity.type == "date" for code in _weekdays(entity.text)}
 
 

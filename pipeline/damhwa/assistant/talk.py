@@ -54,7 +54,7 @@ def agrees(answer: Turn, question: Reply) -> bool:
 
 
 def confirm(
-    words: Phrase, concept: str, proposed: Sequence[Entry] = (), correcting: cues.Cue = frozenset()
+    words: Phrase, concept: str, proposed: Sequence[Entry] = (), correcting: cues.CueWords = frozenset()
 ) -> Task[Turn | None]:
     """None for a clear yes; else an answer with other values, or with a `correcting` cue. A bare no drops the task."""
     answer = yield (question := Reply(words, "ask-confirm", concept, proposed=tuple(proposed)))

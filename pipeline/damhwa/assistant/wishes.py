@@ -8,7 +8,7 @@ from damhwa.assistant import cues
 from damhwa.assistant.asking import WHOLE_DAY
 from damhwa.assistant.calendar.entry import DAY, HOUR, Entry
 from damhwa.assistant.details import NAMES, Details, span_of
-from damhwa.assistant.moves import Move, as_an_amount, said_move
+from damhwa.assistant.moves import Adjustment, as_an_amount, said_move
 from damhwa.assistant.spans import between
 from damhwa.core.turns import Entity, Turn, field_of
 
@@ -26,7 +26,7 @@ def leads_of(details: Details, *, is_all_day: bool) -> tuple[timedelta, ...]:
 @dataclass
 class Wish:
     new: Details = field(default_factory=Details)
-    move: Move | None = None
+    move: Adjustment | None = None
     adds: bool = False
     """Whether a person or a reminder comes beside those that the entry has."""
     removes: bool = False
@@ -52,9 +52,14 @@ class Wish:
 
     def correct(self, later: "Wish", now: datetime) -> None:
         names_a_moment = "time" in later.new or "date" in later.new
-        if names_a_moment and self.move in (Move.EARLIER, Move.LATER, Move.LONGER, Move.SHORTER):
+        if names_a_moment and self.move in (
+            Adjustment.EARLIER,
+            Adjustment.LATER,
+            Adjustment.LONGER,
+            Adjustment.SHORTER,
+        ):
             self.new, self.move = self.new.without("duration"), None
-        if later.move in (Move.EARLIER, Move.LATER) and "duration" in later.new:
+        if later.move in (Adjustment.EARLIER, Adjustment.LATER) and "duration" in later.new:
             self.new = self.new.without("time" if "T" in later.new.value("duration") else "date")
         self.new, self.move = self.new.merged(later.new, now), later.move or self.move
 

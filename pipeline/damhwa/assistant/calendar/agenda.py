@@ -6,11 +6,11 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 
 from damhwa.assistant.calendar.document import Document
-from damhwa.assistant.calendar.entry import Entry
+from damhwa.assistant.calendar.entry import YEAR, Entry
 from damhwa.assistant.calendar.event import Event
 from damhwa.assistant.calendar.series import Series, series_of
 
-_ALARM_LEAD = timedelta(days=32)  # calendar programs offer four weeks at most
+_ALARM_REACH = timedelta(days=32)  # for one that is set by the end, or for a fixed moment
 _MOST_NAMES = 2000
 _SAYABLE = re.compile(r"(?=.*[가-힣A-Za-z])[가-힣A-Za-z\d: ]+")
 _KIND_OF_ENTRY = re.compile(r"\s*(약속|일정|알람)$")
@@ -43,9 +43,11 @@ class Agenda:
         return sorted((entry for series in self.near(start, end) for entry in series.between(start, end)), key=in_order)
 
     def _alarms_around(self, day: date) -> Iterator[tuple[datetime, Entry]]:
-        start, end = (datetime.combine(day, time()) + reach for reach in (-_ALARM_LEAD, _ALARM_LEAD))
-        for series in self.near(start, end):
-            for entry in series.between(start, end) if any(event.has_alarms for event in series.events) else ():
+        midnight = datetime.combine(day, time())
+        for series in self.near(midnight - _ALARM_REACH, midnight + YEAR):
+            ringing = [event for event in series.events if event.has_alarms]
+            lead = min(YEAR, max((lead for event in ringing for lead in event.leads), default=timedelta()))
+            for entry in series.between(midnight - _ALARM_REACH, midnight + _ALARM_REACH + lead) if ringing else ():
                 yield from ((moment, entry) for moment in series.event_of(entry).rings(entry))
 
     @cached_property

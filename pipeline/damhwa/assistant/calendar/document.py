@@ -10,11 +10,13 @@ from itertools import zip_longest
 from icalendar import Timezone
 
 from damhwa.assistant.calendar.event import Event
-from damhwa.assistant.calendar.lines import NEWLINE, Component, Line
+from damhwa.assistant.calendar.lines import NEWLINE, Component, ContentLine
 from damhwa.assistant.calendar.stamps import Zones
 from damhwa.runtime.errors import DamhwaError
 
-EMPTY = Component.of("VCALENDAR", [Line.of("VERSION", "2.0"), Line.of("PRODID", "-//Damhwa//Schedule assistant//KO")])
+EMPTY = Component.of(
+    "VCALENDAR", [ContentLine.of("VERSION", "2.0"), ContentLine.of("PRODID", "-//Damhwa//Schedule assistant//KO")]
+)
 _MARK = re.compile(rb"(?i)[\r\n](BEGIN|END): ?V(EVENT|TIMEZONE|CALENDAR|TODO|JOURNAL)[ \t]*(?=([\r\n]+|\Z))")
 _WHOLE = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*BEGIN:VCALENDAR *[\r\n]")
 _DEFAULT_ZONE = re.compile(rb"(?i)[\r\n]X-WR-TIMEZONE[^:\r\n]*:([^\r\n]*)")

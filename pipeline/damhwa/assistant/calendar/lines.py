@@ -24,7 +24,7 @@ def unfolded(raw: bytes) -> bytes:
     return _FOLD.sub(b"", raw)
 
 
-class Line(NamedTuple):
+class ContentLine(NamedTuple):
     raw: bytes
     name: str = ""
     """Empty if the line cannot be read."""
@@ -32,16 +32,16 @@ class Line(NamedTuple):
     value: str = ""
 
     @classmethod
-    def read(cls, raw: bytes) -> "Line":
+    def read(cls, raw: bytes) -> "ContentLine":
         found = _PROPERTY.match(unfolded(raw).decode(errors="replace"))
         return cls(raw, found[1].upper(), found[2] or "", found[3].strip()) if found else cls(raw)
 
     @classmethod
-    def of(cls, name: str, value: object, parameters: str = "") -> "Line":
+    def of(cls, name: str, value: object, parameters: str = "") -> "ContentLine":
         return cls(Contentline(f"{name}{parameters}:{value}").to_ical() + NEWLINE, name, parameters, str(value))
 
     @classmethod
-    def of_text(cls, name: str, text: str) -> "Line":
+    def of_text(cls, name: str, text: str) -> "ContentLine":
         return cls.of(name, vText(text).to_ical().decode())
 
     def parameter(self, wanted: str) -> str:
@@ -62,18 +62,18 @@ class Component:
     raw: bytes
 
     @classmethod
-    def of(cls, kind: str, parts: Iterable["Line | Component"] = ()) -> "Component":
-        return cls._joined([Line.of("BEGIN", kind), *parts, Line.of("END", kind)])
+    def of(cls, kind: str, parts: Iterable["ContentLine | Component"] = ()) -> "Component":
+        return cls._joined([ContentLine.of("BEGIN", kind), *parts, ContentLine.of("END", kind)])
 
     @classmethod
-    def _joined(cls, parts: Iterable["Line | Component"]) -> "Component":
+    def _joined(cls, parts: Iterable["ContentLine | Component"]) -> "Component":
         return cls(b"".join(part.raw for part in parts))
 
     @cached_property
-    def _parts(self) -> "list[Line | Component]":
-        first, *rest = map(Line.read, _WITH_ITS_FOLDS.findall(self.raw))
-        parts: list[Line | Component] = [first]
-        inner: list[Line] = []
+    def _parts(self) -> "list[ContentLine | Component]":
+        first, *rest = map(ContentLine.read, _WITH_ITS_FOLDS.findall(self.raw))
+        parts: list[ContentLine | Component] = [first]
+        inner: list[ContentLine] = []
         for line in rest:
             (inner if inner or line.name == "BEGIN" else parts).append(line)
             if inner and line.name == "END" and line.value.upper() == inner[0].value.upper():
@@ -82,14 +82,14 @@ class Component:
         return [*parts, *inner]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Line]]:
-        lines: dict[str, list[Line]] = {}
+    def _by_name(self) -> dict[str, list[ContentLine]]:
+        lines: dict[str, list[ContentLine]] = {}
         for part in self._parts:
-            if isinstance(part, Line):
+            if isinstance(part, ContentLine):
                 lines.setdefault(part.name, []).append(part)
         return lines
 
-    def lines(self, name: str) -> list[Line]:
+    def lines(self, name: str) -> list[ContentLine]:
         """An empty value is as good as no line."""
         return [line for line in self._by_name.get(name, ()) if line.value]
 
@@ -104,14 +104,14 @@ class Component:
         ends = (at for at, part in enumerate(self._parts) if isinstance(part, Component) or part.name == "END")
         return next(ends, len(self._parts))
 
-    def with_lines(self, name: str, *lines: Line) -> "Component":
+    def with_lines(self, name: str, *lines: ContentLine) -> "Component":
         """They take the place of the lines that have this name."""
-        places = [at for at, part in enumerate(self._parts) if isinstance(part, Line) and part.name == name]
+        places = [at for at, part in enumerate(self._parts) if isinstance(part, ContentLine) and part.name == name]
         first = places[0] if places else self._end_of_properties()
         later = [part for at, part in enumerate(self._parts) if at >= first and at not in places]
         return self._joined([*self._parts[:first], *lines, *later])
 
-    def adding(self, part: "Line | Component") -> "Component":
+    def adding(self, part: "ContentLine | Component") -> "Component":
         at = self._end_of_properties()
         return self._joined([*self._parts[:at], part, *self._parts[at:]])
 

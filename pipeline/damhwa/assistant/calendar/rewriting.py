@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from damhwa.assistant.calendar.entry import Entry
 from damhwa.assistant.calendar.event import Event
-from damhwa.assistant.calendar.lines import Component, Line
+from damhwa.assistant.calendar.lines import Component, ContentLine
 from damhwa.assistant.calendar.series import BEGINNING, END, Series
 from damhwa.assistant.calendar.stamps import Frame, Stamp, written_length
 from damhwa.assistant.calendar.writing import rule_line, with_local_times, with_times, with_words
@@ -87,9 +87,9 @@ def _skipping(master: Component, series: Series, keys: Iterable[datetime]) -> Co
 
 
 def _with_added(master: Component, frame: Frame, added: dict[datetime, timedelta | None]) -> Component:
-    def line(key: datetime, length: timedelta | None) -> Line:
+    def line(key: datetime, length: timedelta | None) -> ContentLine:
         plain = frame.line("RDATE", key, ";VALUE=PERIOD" if length else "")
-        return Line.of("RDATE", f"{plain.value}/{written_length(length)}", plain.parameters) if length else plain
+        return ContentLine.of("RDATE", f"{plain.value}/{written_length(length)}", plain.parameters) if length else plain
 
     return master.with_lines("RDATE", *(line(*each) for each in added.items()))
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from icalendar import Timezone, vDuration
 from icalendar.timezone import tzp
 
-from damhwa.assistant.calendar.lines import Component, Line
+from damhwa.assistant.calendar.lines import Component, ContentLine
 
 YEARS = range(1600, 2399)  # Apple gives 1604 to a birthday without a year
 LONGEST = timedelta(days=100 * 366)
@@ -57,10 +57,10 @@ class Frame:
             return f"{_converted(wall, self.zone, UTC):%Y%m%dT%H%M%SZ}"
         return f"{wall:%Y%m%d}" if self.is_date else f"{wall:%Y%m%dT%H%M%S}"
 
-    def line(self, name: str, wall: datetime, parameters: str = "") -> Line:
+    def line(self, name: str, wall: datetime, parameters: str = "") -> ContentLine:
         tzid = f'"{self.tzid}"' if re.search("[,:;]", self.tzid) else self.tzid
         own = ";VALUE=DATE" if self.is_date else tzid and f";TZID={tzid}"
-        return Line.of(name, self.value(wall), parameters + own)
+        return ContentLine.of(name, self.value(wall), parameters + own)
 
     @property
     def in_utc(self) -> "Frame":
@@ -124,7 +124,7 @@ class Zones:
             return Stamp(wall, Frame(named, "zoned", tzid))
         return Stamp(wall, Frame(self.default or self.local, "floating"))
 
-    def of_line(self, line: Line) -> Stamp:
+    def of_line(self, line: ContentLine) -> Stamp:
         return self.stamp(line.value, line.parameter("TZID"))
 
 

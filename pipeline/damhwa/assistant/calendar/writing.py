@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from damhwa.assistant.calendar.entry import Entry
 from damhwa.assistant.calendar.event import ALARM_MARK, Event, lead_of
-from damhwa.assistant.calendar.lines import Component, Line
+from damhwa.assistant.calendar.lines import Component, ContentLine
 from damhwa.assistant.calendar.rules import parts_of, written
 from damhwa.assistant.calendar.stamps import Frame, Zones, written_length
 
@@ -18,20 +18,22 @@ def new_uid() -> str:
 
 
 def _with_text(component: Component, name: str, text: str) -> Component:
-    return component.with_lines(name, *([Line.of_text(name, text)] if text else []))
+    return component.with_lines(name, *([ContentLine.of_text(name, text)] if text else []))
 
 
 def stamped(component: Component, uid: str, sequence: int) -> Component:
     """Other programs take a change only if its SEQUENCE is higher."""
     now = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
     for name, value in (("DTSTAMP", now), ("LAST-MODIFIED", now), ("SEQUENCE", sequence)):
-        component = component.with_lines(name, Line.of(name, value))
+        component = component.with_lines(name, ContentLine.of(name, value))
     return component if component.text("UID") == uid else _with_text(component, "UID", uid)
 
 
 def _alarm(title: str, lead: timedelta) -> Component:
-    trigger = Line.of("TRIGGER", written_length(-lead))
-    return Component.of("VALARM", [Line.of("ACTION", "DISPLAY"), Line.of_text("DESCRIPTION", title), trigger])
+    trigger = ContentLine.of("TRIGGER", written_length(-lead))
+    return Component.of(
+        "VALARM", [ContentLine.of("ACTION", "DISPLAY"), ContentLine.of_text("DESCRIPTION", title), trigger]
+    )
 
 
 def with_words(component: Component, old: Entry, new: Entry, event: Event | None = None) -> Component:
@@ -53,7 +55,7 @@ def with_words(component: Component, old: Entry, new: Entry, event: Event | None
 def with_times(component: Component, frame: Frame, start: datetime, end: datetime) -> Component:
     component = component.with_lines("DTSTART", frame.line("DTSTART", start))
     if component.lines("DURATION") and not component.lines("DTEND") and not frame.is_date:
-        return component.with_lines("DURATION", Line.of("DURATION", written_length(end - start)))
+        return component.with_lines("DURATION", ContentLine.of("DURATION", written_length(end - start)))
     return component.with_lines("DURATION").with_lines("DTEND", *([frame.line("DTEND", end)] if end > start else []))
 
 
@@ -71,10 +73,10 @@ def with_local_times(component: Component, own: Frame, zones: Zones, entry: Entr
     return with_times(component, frame, start, end)
 
 
-def rule_line(parts: dict[str, str], last: datetime | None, frame: Frame, zones: Zones) -> Line:
+def rule_line(parts: dict[str, str], last: datetime | None, frame: Frame, zones: Zones) -> ContentLine:
     """`last` is its UNTIL, which RFC 5545 wants in UTC wherever the start has a zone."""
     until = {"UNTIL": (frame.in_utc if zones.is_pinned(frame) else frame).value(last)} if last else {}
-    return Line.of("RRULE", written(parts | until))
+    return ContentLine.of("RRULE", written(parts | until))
 
 
 def new_event(entry: Entry, zones: Zones) -> Component:
@@ -85,6 +87,10 @@ def new_event(entry: Entry, zones: Zones) -> Component:
         component = component.adding(rule_line(parts, last, frame, zones))
     component = with_words(component, _BLANK, entry)
     if entry.is_alarm:
-        for part in (Line.of(ALARM_MARK, "TRUE"), Line.of("TRANSP", "TRANSPARENT"), _alarm(entry.title, timedelta())):
+        for part in (
+            ContentLine.of(ALARM_MARK, "TRUE"),
+            ContentLine.of("TRANSP", "TRANSPARENT"),
+            _alarm(entry.title, timedelta()),
+        ):
             component = component.adding(part)
     return component

@@ -1,8 +1,7 @@
 """Named days of the year, and the lunar calendar."""
 
 from datetime import date, timedelta
-
-from korean_lunar_calendar import KoreanLunarCalendar
+from typing import Any
 
 from damhwa.korean.when.periods import Period, one_day
 
@@ -58,9 +57,15 @@ def is_lunar_day(words: str) -> bool:
     return any(name in words.replace(" ", "") for name in ("음력", _LUNAR_YEAR_S_END, *_LUNAR_HOLIDAYS))
 
 
+def _lunar_tables() -> Any:
+    from korean_lunar_calendar import KoreanLunarCalendar
+
+    return KoreanLunarCalendar()
+
+
 def from_lunar(year: int, month: int, day: int, *, leap: bool = False) -> date:
     """The solar date of a Korean lunar one. Raises ValueError if that year has no such day."""
-    calendar = KoreanLunarCalendar()
+    calendar = _lunar_tables()
     if not calendar.setLunarDate(year, month, day, leap):
         raise ValueError(f"no lunar date {year}-{month}-{day}")
     return date(calendar.solarYear, calendar.solarMonth, calendar.solarDay)
@@ -68,7 +73,7 @@ def from_lunar(year: int, month: int, day: int, *, leap: bool = False) -> date:
 
 def to_lunar(day: date) -> tuple[int, int, int]:
     """Its lunar year, month and day. Raises ValueError beyond the tables."""
-    calendar = KoreanLunarCalendar()
+    calendar = _lunar_tables()
     if not calendar.setSolarDate(day.year, day.month, day.day):
         raise ValueError(f"no lunar date for {day}")
     return calendar.lunarYear, calendar.lunarMonth, calendar.lunarDay

@@ -17,11 +17,16 @@ export function status(words, isError = false) {
 }
 
 export const refreshStatus = () => $("status").className === "error" || status();
-export const noteServerIsBack = () => isOffline && status();
+// Returns whether an error about the server or its calendar was on show.
+export function noteServerIsBack() {
+  if (!isOffline) return false;
+  status();
+  return true;
+}
 
 function fail(error) {
   status(error.message, true);
-  isOffline = Boolean(error.isOffline);
+  isOffline = Boolean(error.isOffline) || error.status === 503;
 }
 
 export const guarded = (action) => (...given) => Promise.resolve().then(() => action(...given)).catch(fail);
@@ -46,7 +51,7 @@ export function noteReset() {
 }
 
 async function show({ heard, reply }, english) {
-  if (heard.status === "no-speech") return status(commandMicrophone ? null : text("noSpeech"));
+  if (heard.status === "no-speech") return status();
   log({ heard, english });
   if (reply) log({ reply });
   status();
@@ -55,7 +60,9 @@ async function show({ heard, reply }, english) {
 
 export async function sendAudio(conversation, sound, english) {
   status(text("working"));
-  await show(await conversation.json("audio", { method: "POST", body: sound }), english);
+  const answer = await conversation.json("audio", { method: "POST", body: sound });
+  if (answer.heard.status === "no-speech") throw new Error(text("noSpeech"));
+  await show(answer, english);
 }
 
 // What is too long to be one turn is only written down: nobody should be held to a command in a lecture.
@@ -65,8 +72,7 @@ async function sendFile(file) {
   } catch (error) {
     if (error.status !== 422) throw error;
     const results = await (await request("/api/transcribe", { method: "POST", body: file })).json();
-    log({ notice: "transcript", about: file.name });
-    for (const heard of results.filter((result) => result.text)) log({ heard });
+    log({ transcript: results.map((result) => result.text).filter(Boolean), about: file.name });
     status();
   }
 }
@@ -87,10 +93,10 @@ async function toggleMicrophone() {
   commandMicrophone = await openMicrophone(await page.conversation(), {
     isMuted: () => page.isSpeaking?.(),
     onMessage: guarded((message) => (message.type === "partial" ? page.isSpeaking?.() || status(`${message.text} …`) : show(message))),
-    onClose() {
+    onClose(hasFailed) {
       commandMicrophone = null;
       showMicrophone();
-      refreshStatus();
+      hasFailed ? status(text("streamFailed"), true) : refreshStatus();
     },
   });
   showMicrophone();

@@ -20,9 +20,10 @@ function explain(item, bubble) {
 
 function view(item) {
   if (item.notice) return element("p", "notice", text(item.notice, item.about));
+  if (item.transcript) return element("div", "", element("p", "notice", text("transcript", item.about)), ...item.transcript.map((words) => element("p", "turn", highlighted({ text: words }))));
   if (item.alarm) return element("p", "turn alarm", element("small", "", text("alarm")), item.alarm);
   if (item.reply) {
-    const tags = [item.reply.speech_act, item.reply.concept].filter(Boolean).map(gloss).join(" · ");
+    const tags = [item.reply.speech_act, item.reply.concept].filter(Boolean).map(item.reply.english ? gloss : String).join(" · ");
     return element("p", "turn system", highlighted({ text: item.reply.text }), inEnglish(item.reply.english), element("small", "", tags));
   }
   const bubble = element("button", "turn user", highlighted(item.heard), inEnglish(item.english));
@@ -47,7 +48,7 @@ export function showLog() {
   if (!explained) $("explanation").replaceChildren(element("p", "empty", text("noDetail")));
 }
 
-// An item has one of `heard`, `reply`, `alarm` and `notice`.
+// An item has one of `heard`, `reply`, `alarm`, `transcript` and `notice`.
 export function log(item) {
   if (item.heard) {
     item.prompt = items.at(-1)?.reply;
@@ -60,8 +61,6 @@ export function log(item) {
   $("turns").scrollTop = $("turns").scrollHeight;
   save();
 }
-
-export const isQuestionOpen = () => Boolean(items.findLast((item) => !item.alarm)?.reply?.speech_act?.startsWith("ask"));
 
 export function clearLog() {
   items = [];

@@ -2,6 +2,7 @@
 import { text } from "./texts.js";
 
 const WANTED = { audio: { channelCount: 1, noiseSuppression: false, autoGainControl: false } };
+const REFUSALS = [1003, 1008, 1011];
 
 // Returns a function that sends a command. `isMuted` is asked for each block of sound.
 export async function openMicrophone(conversation, { isMuted, onMessage, onClose }) {
@@ -18,10 +19,10 @@ export async function openMicrophone(conversation, { isMuted, onMessage, onClose
     const message = JSON.parse(data);
     return message.type === "end" ? socket.close() : onMessage(message);
   };
-  socket.onclose = () => {
+  socket.onclose = ({ code }) => {
     stream.getTracks().forEach((track) => track.stop());
     context.close();
-    onClose();
+    onClose(REFUSALS.includes(code));
   };
   return send;
 }

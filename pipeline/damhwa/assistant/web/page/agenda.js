@@ -71,11 +71,12 @@ export async function loadCalendar(conversation = source, day = null) {
 }
 
 export function turnPage(step) {
+  if (!shown) return loadCalendar();
   shown = unit === "week" ? later(shown, 7 * step) : new Date(shown.getFullYear(), shown.getMonth() + step, 1);
   return loadCalendar();
 }
 
-export const showToday = () => loadCalendar(source, iso(today));
+export const showToday = () => loadCalendar(source, today && iso(today));
 
 export function switchUnit() {
   unit = unit === "week" ? "month" : "week";

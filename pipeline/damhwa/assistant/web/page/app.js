@@ -1,6 +1,6 @@
 import { Conversation, request } from "/console/api.js";
 import { guarded, noteReset, noteServerIsBack, once, sendAudio, start, stopMicrophone } from "/console/chat.js";
-import { isQuestionOpen, log } from "/console/log.js";
+import { log } from "/console/log.js";
 import { language, text } from "/console/texts.js";
 import { $, element } from "/console/views.js";
 import { loadCalendar, showCalendar, showToday, switchUnit, turnPage } from "./agenda.js";
@@ -9,32 +9,26 @@ import "./texts.js";
 
 const ALARM_CHECK_MS = 2000;
 
-const own = new Conversation("own", { assistant: true }, () => current === own && noteReset());
-const scratch = new Conversation("scratch", { assistant: true, scratch: true }, () => current === scratch && noteReset());
+const own = new Conversation("own", { assistant: true }, noteReset);
+const scratch = new Conversation("scratch", { assistant: true, scratch: true }, () => {});
 let current = sessionStorage.getItem("current") === scratch.name ? scratch : own;
 let samples = [];
 
+// Only samples are ever sent to the scratch calendar, so nothing that the user asks for is lost there.
 async function switchTo(conversation) {
-  if (conversation === current) return;
+  if (conversation === current) return current;
   // A yes to a sample's question must never answer one about the user's own calendar.
-  if (current === own && isQuestionOpen()) await own.close();
+  if (current === own) await own.close();
   stopMicrophone();
   current = conversation;
   sessionStorage.setItem("current", current.name);
   log({ notice: current === own ? "backToOwn" : "onScratch" });
   translate();
-}
-
-// The user's own words are for their own calendar, unless they answer a sample's question.
-async function conversationForUser() {
-  if (!isQuestionOpen()) await switchTo(own);
   return current;
 }
 
-async function speak(conversation) {
-  if (!$("voice").checked) return;
-  const response = await conversation.call("speech");
-  if (response.status === 200) play(await response.blob());
+function speak(conversation) {
+  if ($("voice").checked) play(conversation.call("speech").then((response) => (response.status === 200 ? response.blob() : null)));
 }
 
 async function playSample(sample) {
@@ -60,12 +54,12 @@ function translate() {
 
 async function checkAlarms() {
   const texts = await own.json(`alarms?language=${language}`, { method: "POST" });
-  noteServerIsBack();
   for (const alarm of texts) log({ alarm });
   if (texts.length) {
     chime();
-    await speak(own);
+    speak(own);
   }
+  if (noteServerIsBack()) await loadCalendar(current);
 }
 
 async function keepCheckingAlarms() {
@@ -74,8 +68,11 @@ async function keepCheckingAlarms() {
 }
 
 start({
-  conversation: conversationForUser,
-  afterTurn: (reply) => Promise.all([loadCalendar(current, reply?.day), speak(current)]),
+  conversation: () => switchTo(own),
+  afterTurn: (reply) => {
+    speak(current);
+    return loadCalendar(current, reply?.day);
+  },
   isSpeaking,
   translate,
 });

@@ -16,15 +16,18 @@ function queue(sound) {
   waiting += 1;
   refreshStatus();
   playing = playing.then(sound).catch(() => {});
-  playing.then(() => pause(ECHO_MS)).then(() => {
+  playing.then(async (hasPlayed) => {
+    if (hasPlayed !== false) await pause(ECHO_MS).then(dropWhatWasHeard);
     waiting -= 1;
-    dropWhatWasHeard();
     refreshStatus();
   });
 }
 
-export function play(blob) {
+// The sound may still be on its way, or turn out to be none.
+export function play(sound) {
   queue(async () => {
+    const blob = await sound;
+    if (!blob) return false;
     const audio = new Audio(URL.createObjectURL(blob));
     await new Promise((ended) => {
       audio.onended = audio.onerror = ended;
