@@ -104,6 +104,7 @@ def _is_a_new_addition(turn: Turn, question: Reply, said_so_far: str) -> bool:
         return False
     titles = _of_type(turn, "content")
     has_own_subject = any(each.text not in said_so_far for each in titles) if titles else cues.says(turn, cues.TABLE)
+    has_own_subject |= bool(titles and _of_type(turn, "time")) and question.act == "ask-confirm"
     is_whole = _of_type(turn, "date") and cues.has_a_verb(turn) and (titles or question.act == "ask-confirm")
     return bool(is_whole and has_own_subject) and turn.speech_act != "reject" and not cues.says(turn, cues.TAKING_BACK)
 
