@@ -40,7 +40,7 @@ _EVERY = {
     "MONTHLY": (Phrase("매달", "every month on"), Phrase("{0}개월마다", "every {0} months on")),
     "YEARLY": (Phrase("매년", "every year on"), Phrase("{0}년마다", "every {0} years on")),
 }
-_FROM_TO = Phrase("{0}부터 {1}까지", "{0} to {1}")
+FROM_TO = Phrase("{0}부터 {1}까지", "{0} to {1}")
 
 
 def _weekday(moment: datetime) -> Phrase:
@@ -80,7 +80,7 @@ def _start_clock(moment: datetime) -> Phrase:
 def hours(start: datetime, end: datetime, now: datetime) -> Phrase:
     is_same_day = (end - timedelta.resolution).date() == start.date()
     until = clock(end, after=start) if is_same_day else day(end, now) + _start_clock(end)
-    return _FROM_TO(_start_clock(start), until)
+    return FROM_TO(_start_clock(start), until)
 
 
 def length(span: timedelta) -> Phrase:
@@ -149,7 +149,7 @@ def when(entry: Entry, now: datetime, *, as_series: bool = False, with_end: bool
     if as_series and entry.rule:
         first, entry = _series(entry, now), usual(entry)
     if entry.is_all_day:
-        return _FROM_TO(first, day(entry.end - DAY, now)) if entry.length > DAY else first
+        return FROM_TO(first, day(entry.end - DAY, now)) if entry.length > DAY else first
     has_end = entry.length and (with_end or entry.length != HOUR)
     return first + (hours(entry.start, entry.end, now) if has_end else _start_clock(entry.start))
 
@@ -170,10 +170,13 @@ def described(entry: Entry, now: datetime, *, as_series: bool = False, with_end:
     return Phrase("{0} {1}", "{1}, {0}")(when(entry, now, as_series=as_series, with_end=with_end), what)
 
 
+def and_more(named: Phrase, more: int) -> Phrase:
+    return Phrase("{0} 외 {1}건", "{0}; and {1} more")(named, more) if more > 0 else named
+
+
 def listed(entries: Sequence[Entry], now: datetime, *, as_series: bool = False) -> Phrase:
     first = joined(described(entry, now, as_series=as_series) for entry in entries[:MOST_LISTED])
-    more = len(entries) - MOST_LISTED
-    return Phrase("{0} 외 {1}건", "{0}; and {1} more")(first, more) if more > 0 else first
+    return and_more(first, len(entries) - MOST_LISTED)
 
 
 def reminders(entry: Entry, now: datetime, leads: Sequence[timedelta]) -> Phrase:

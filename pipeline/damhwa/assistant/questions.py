@@ -150,7 +150,7 @@ def tell_clock(turn: Turn, now: datetime) -> Reply:
         first, *last = (
             phrases.calendar_day(datetime.fromisoformat(day), now) for day in (named.value or "").split("/")
         )
-        words = _IT_IS(quoted(named.text), Phrase("{0}부터 {1}까지", "{0} to {1}")(first, *last) if last else first)
+        words = _IT_IS(quoted(named.text), phrases.FROM_TO(first, *last) if last else first)
     else:
         words = Phrase("{0:이} 며칠인지는 모르겠어요.", "I do not know which day {0} is.")(quoted(named.text))
     return Reply(words, "response", concept)

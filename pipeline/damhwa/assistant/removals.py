@@ -49,9 +49,7 @@ def _choose(planner: Planner, turn: Turn, sought: Sequence[Details], passed_over
 
 def _summary(doomed: Doomed, now: datetime) -> Phrase:
     named = [phrases.described(entry, now, as_series=scope is not Scope.ONE) for entry, scope in doomed.items()]
-    what = joined(named[:_MOST_READ_BACK])
-    if len(named) > _MOST_READ_BACK:
-        what = Phrase("{0} 외 {1}건", "{0}; and {1} more")(what, len(named) - _MOST_READ_BACK)
+    what = phrases.and_more(joined(named[:_MOST_READ_BACK]), len(named) - _MOST_READ_BACK)
     if Scope.ALL in doomed.values():
         return Phrase("{0:을} 반복까지 모두", "{0}, with all its repetitions")(what)
     if Scope.FROM_NOW in doomed.values():

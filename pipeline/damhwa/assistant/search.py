@@ -123,6 +123,7 @@ class Query:
         is_as_often = frequency(parts) == frequency(parts_of(entry.rule))
         return is_as_often and next(Rule(parts, entry.start).starts_from(entry.start), None) == entry.start
 
+    @cached_property
     def _hours(self) -> list[list[time]]:
         said = self.details.entities.get("time")
         return (
@@ -130,10 +131,10 @@ class Query:
         )
 
     def starts_then(self, entry: Entry) -> bool:
-        return not self._hours() or any(times[0] <= entry.start.time() <= times[-1] for times in self._hours())
+        return not self._hours or any(times[0] <= entry.start.time() <= times[-1] for times in self._hours)
 
     def _is_at_its_hours(self, entry: Entry) -> bool:
-        if not (readings := self._hours()):
+        if not (readings := self._hours):
             return True
         starts = (datetime.combine(self.days[0] if self.days else entry.start, times[0]) for times in readings)
         return not entry.is_all_day and (self.starts_then(entry) or any(entry.start < at < entry.end for at in starts))
