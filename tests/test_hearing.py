@@ -18,7 +18,7 @@ from damhwa.asr import Biasing
 from damhwa.asr.registry import ENGINES, Engine
 from damhwa.asr.splices import Alignment
 from damhwa.audio import RATE
-from damhwa.audio.degrade import telephone
+from damhwa.audio.degrade import add_noise, telephone
 from damhwa.audio.speech import segments
 from damhwa.inference.clips import Clip
 from damhwa.korean.text import letters
@@ -126,6 +126,18 @@ def test_a_crowd_s_murmur_is_no_speech(pipeline, say, engine):
     random = np.random.default_rng(0)
     voices = [np.roll(np.resize(say(text), 4 * RATE), random.integers(4 * RATE)) for text in SENTENCES * 4]
     assert replace(pipeline, engine=engine).transcribe(sum(voices) / 8).status == "no-speech"
+
+
+@pytest.mark.parametrize("text", ["오후 네 시.", "월요일로 바꿔 줘.", SENTENCES[0]])
+def test_one_voice_in_loud_noise_is_plain_speech(say, text):
+    random = np.random.default_rng(0)
+    hiss = random.standard_normal(RATE).astype(np.float32)
+    assert Clip(add_noise(joined([say(text)], 0.5), hiss, 5, random)).is_distinct
+
+
+def test_a_new_word_that_kiwi_cuts_in_a_syllable_keeps_the_first_choice_open(pipeline):
+    heard = ["멘토링 상대가 예린 선배가 아니라 태오 선배야 수정해줘오.", "멘토링 상대가 예린 선배가 아니라 태오 선배야"]
+    assert pipeline.rerank(heard).text == heard[0]
 
 
 def test_english_is_not_turned_into_a_korean_command(pipeline, tmp_path):

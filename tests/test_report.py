@@ -15,13 +15,17 @@ from damhwa.audio.reading import read
 from damhwa.core.turns import Entity, Hypothesis, Turn
 from damhwa.inference.model import Settings
 from damhwa.recipes.evaluation.charts import BOTTOM, TOP, line_chart
-from damhwa.recipes.evaluation.errors import count_errors, fewest
-from damhwa.recipes.evaluation.metrics import Metrics, measure
+from damhwa.recipes.evaluation.comparison import Metrics
+from damhwa.recipes.evaluation.contest import FIRST, STOCK, Trial
+from damhwa.recipes.evaluation.errors import Attempt, count_errors, fewest
+from damhwa.recipes.evaluation.metrics import measure
 from damhwa.recipes.evaluation.mistakes import confusions, marked
+from damhwa.recipes.evaluation.paper_conditions import ORACLE
 from damhwa.recipes.evaluation.report import weight_tables, write_report
-from damhwa.recipes.evaluation.trials import FIRST, ORACLE, STOCK, Attempt, Trial
+from damhwa.recipes.evaluation.tables import tables
+from damhwa.rerank.paper import PaperRanker, Window
 from damhwa.rerank.ranking import PoolWeights
-from damhwa.rerank.registry import DISCOURSE, RERANKERS
+from damhwa.rerank.registry import CONTEXT_FREE, DISCOURSE, MODEL4, PAPER_MODELS, RERANKERS
 
 RIGHT = Turn(
     id="a-1",
@@ -39,7 +43,7 @@ SETTINGS = Settings(
     {},
     [],
     "",
-    (0.5, -0.25, 1.0),
+    {"other": PaperRanker((0.5, -0.25, 1.0), Window(3, 0.5), Window(1, 0))},
     {
         "vosk": PoolWeights({DISCOURSE: {"vosk score": 0.75, "whisper score": 0.0, "fits the state": 1.5}}, {}, {}),
         "other": PoolWeights({DISCOURSE: {"given rank": 2.0}}, {}, {}),
@@ -91,11 +95,15 @@ def test_headline_tables_and_groups_hold_the_figures(tmp_path: Path) -> None:
 @pytest.mark.parametrize(
     ("outcomes", "sentence"),
     [
-        ([(WRONG, RIGHT)] * 2, "a relative reduction of 100.0% (95% interval 100.0 to 100.0). On the same"),
+        ([(WRONG, RIGHT)] * 2, "a relative reduction of 100.0% (95% interval 100.0 to 100.0, over 2 dialogues). On"),
         ([(WRONG, WRONG), (RIGHT, WRONG)], "from 50.0% to 100.0%, a relative rise of 100.0% (95% interval 0.0 to"),
-        ([(RIGHT, WRONG)] * 2, "raises the semantic error rate from 0.0% to 100.0%."),
-        ([(RIGHT, RIGHT)] * 2, "leaves the semantic error rate at 0.0%."),
-        ([(WRONG, RIGHT)], "One dialogue is too few for intervals"),
+        (
+            [(RIGHT, WRONG)] * 2,
+            "raises the semantic error rate from 0.0% to 100.0% (2 dialogues; too few errors for an interval).",
+        ),
+        ([(RIGHT, RIGHT)] * 2, "leaves the semantic error rate at 0.0% (2 dialogues; too few errors"),
+        ([(WRONG, WRONG)] * 2, "at 100.0%, a relative reduction of 0.0% (95% interval 0.0 to 0.0, over 2 dialogues)."),
+        ([(WRONG, RIGHT)], "(1 dialogue; too few dialogues for an interval)"),
         ([(Turn(), RIGHT)], "first choice nothing heard no date"),
     ],
 )
@@ -105,12 +113,50 @@ def test_each_outcome_is_put_in_words(tmp_path: Path, outcomes: list[tuple[Turn,
 
 def test_stock_noise_and_corpus_appear_where_they_were_measured(tmp_path: Path) -> None:
     plain, right, wrong = trial(RIGHT, RIGHT), attempt(RIGHT, RIGHT), attempt(RIGHT, WRONG)
-    noisy = {"10": {FIRST: wrong, DISCOURSE: wrong}, "30": {FIRST: wrong, DISCOURSE: right}}
+    others = {FIRST: wrong, CONTEXT_FREE: wrong}
+    noisy = {"10": others | {DISCOURSE: wrong}, "30": others | {DISCOURSE: right}}
     full = replace(plain, systems=plain.systems | {STOCK: wrong}, noisy=noisy)
     page = report(tmp_path, [full], corpus={"train mina": {"turns": 90, "unintelligible": 4, "failed": 1}})
-    assert "first choice: 0.0, 100.0, 100.0; discourse: 0.0, 0.0, 100.0" in page
+    assert "first choice: 0.0, 100.0, 100.0; context-free: 0.0, 100.0, 100.0; discourse: 0.0, 0.0, 100.0" in page
     for part in ("100.0% for stock Vosk", "clean 30 dB 10 dB", "train mina 90 4 1"):
         assert part in words(page)
+
+
+def test_context_s_share_is_given_by_kind_of_turn_and_by_noise(tmp_path: Path) -> None:
+    helped, unhelped = trial(WRONG, RIGHT), trial(WRONG, WRONG)
+    answer = replace(helped, kind="answer", noisy={"5": unhelped.systems})
+    request = replace(unhelped, noisy={"5": helped.systems})
+    text = words(report(tmp_path, [answer, answer, request]))
+    for row in (
+        "all clean 3 3 14.3 → 4.8 66.7 (0.0 to 100.0) 100.0 → 33.3 66.7 (0.0 to 100.0)",
+        "answers clean 2 2 14.3 → 0.0 100.0 (100.0 to 100.0)",
+        "new requests clean 1 1 14.3 → 14.3 0.0 100.0 → 100.0 0.0",
+        "answers 5 dB 2 2 14.3 → 14.3 0.0 (0.0 to 0.0)",
+    ):
+        assert row in text
+
+
+def test_the_paper_s_conditions_come_first(tmp_path: Path) -> None:
+    models = dict.fromkeys((FIRST, *PAPER_MODELS), attempt(RIGHT, WRONG))
+    models |= dict.fromkeys((MODEL4, ORACLE), attempt(RIGHT, RIGHT))
+    trials = [replace(trial(RIGHT, RIGHT), paper={STOCK: models})] * 2
+    assert "With stock Vosk, Model 4 lowers the semantic error rate from 100.0% to 0.0%" in words(
+        report(tmp_path, trials)
+    )
+    rates, cuts, ours, *_ = tables(measure([trials], "vosk"))
+    assert rates.title == "Table II. Error rates (%), in the paper's conditions, with stock Vosk: 2 turns in 1 dialogue"
+    assert cuts.rows[3] == ["Model 4", "100.0", "100.0", "100.0", "100.0", "3.65", "8.61"]
+    assert "Damhwa with engine vosk" in ours.title
+
+
+def test_every_system_and_column_is_defined(tmp_path: Path) -> None:
+    plain = trial(WRONG, RIGHT)
+    trials = [replace(plain, systems=plain.systems | {STOCK: plain.systems[FIRST]})]
+    defined = words(report(tmp_path, trials).partition('id="definitions"')[2])
+    *by_system, understanding, share = tables(measure([trials], "vosk"))
+    names = {name for table in (*by_system, understanding, share) for name in table.header}
+    names |= {row[0] for table in by_system for row in table.rows}
+    assert {name for name in names if name.partition(" in ")[0] not in defined} == set()
 
 
 def test_without_tags_the_transcripts_are_compared(tmp_path: Path) -> None:
@@ -155,7 +201,13 @@ def test_weights_are_those_of_the_pools_used() -> None:
     assert {table.title: table.rows for table in weight_tables([heard], SETTINGS)} == {
         "Recognizer": [["vosk score", "+0.750"]],
         "State (discourse)": [["fits the state", "+1.500"]],
-        "Model 4": [["P(SA|p.SA)", "+0.500"], ["P(CS|p.CS)", "-0.250"], ["P(NE|p.SA,p.CS)", "+1.000"]],
+        "Model 4": [
+            ["P(SA|p.SA)", "+0.500"],
+            ["P(CS|p.CS)", "-0.250"],
+            ["P(NE|p.SA,p.CS)", "+1.000"],
+            ["after a question", "3 within 0.5"],
+            ["otherwise", "1 within 0"],
+        ],
     }
     given = trial(RIGHT, RIGHT, replace(RIGHT, hypotheses=(Hypothesis("내일", engine="vosk"),)))
     recognizer = weight_tables([heard, given], SETTINGS)[0]

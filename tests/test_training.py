@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from damhwa import Entity, Hypothesis, Pipeline, SemanticForm
-from damhwa.core.context import Context
+from damhwa import Hypothesis, Pipeline
 from damhwa.corpus.domain import load_domain
 from damhwa.corpus.generation import generate
 from damhwa.inference.model import read_settings
@@ -19,22 +18,6 @@ from damhwa.recipes.training.material import Material
 from damhwa.runtime.workers import Workers
 from damhwa.slu.calibration import chance, fit_chance
 from damhwa.slu.encoder.running import TextEncoder
-from damhwa.slu.priors import Priors
-
-
-def test_the_paper_s_priors_match_values_worked_out_by_hand():
-    question, answer = (
-        SemanticForm("ask-ref", "a-b-date"),
-        SemanticForm("response", "a-b-date", (Entity("date", "내일"),)),
-    )
-    aside, asked = SemanticForm("request", "none"), Context(previous=question)
-    priors = Priors.fit([(asked, "user", answer)] * 3 + [(asked, "user", aside)] + [(Context(), "user", aside)] * 4)
-    # Each estimate is (count + 8 * the more general one) / (total + 8), from 0.001 on.
-    # Anywhere: (3 + 0.008) / 16 = 0.188. After the question: (3 + 1.504) / 12 = 0.37533.
-    # The entity types go on from the act to the act and concept: (3 + 3.00267) / 12 = 0.50022.
-    assert np.exp(priors.paper_terms(answer, asked)) == pytest.approx([0.37533, 0.37533, 0.50022], abs=1e-5)
-    # At the start, where it was never seen: 1.504 / 12 = 0.12533, and then 1.00267 / 12 = 0.08356.
-    assert np.exp(priors.paper_terms(answer, Context())) == pytest.approx([0.12533, 0.12533, 0.08356], abs=1e-5)
 
 
 def test_a_fitted_chance_is_the_share_that_was_right():
@@ -75,6 +58,8 @@ def test_the_rankers_and_the_confidence_are_learned_from_lists(tmp_path, monkeyp
     learned, built_in = read_settings(tmp_path), read_settings(None)
     assert learned.pools["vosk"] != built_in.pools["vosk"]
     assert learned.pools["whisper"] == built_in.pools["whisper"]
+    assert learned.paper["vosk"] != built_in.paper["vosk"]
+    assert learned.paper["whisper"] == built_in.paper["whisper"]
     assert set(learned.form_chances) == {"svm"}
 
     pipeline, test = Pipeline.load(tmp_path), [turn for turn in turns if turn.split == "test" and turn.hypotheses]

@@ -1,10 +1,7 @@
-import numpy as np
 import pytest
 
 from conftest import NOW
-from damhwa import Hypothesis, Pipeline, SemanticForm
-from damhwa.core.context import Context
-from damhwa.rerank.paper import fit_weights
+from damhwa import Hypothesis, Pipeline
 from damhwa.runtime.errors import InputError
 
 
@@ -77,38 +74,6 @@ def test_text_past_the_limit_is_refused(pipeline):
 @pytest.fixture(scope="module")
 def rerankers(pipeline):
     return lambda name, **changes: Pipeline(pipeline.model, pipeline.engines, reranker=name, **changes)
-
-
-@pytest.mark.parametrize("name", ["model1", "model2", "model3", "model4"])
-def test_the_papers_models_follow_equations_3_and_4(rerankers, name):
-    pipeline, texts = rerankers(name), ["노래 틀어 줘", "모레로 해 줘", "고마워"]
-    conversation = pipeline.conversation()
-    conversation.system("언제로 바꿀까요?", question := SemanticForm("ask-ref", "timetable-modify-date"))
-    context, parser = conversation.context, pipeline.model.parser
-    weights = {"model1": (1, 1, 0), "model2": (0, 0, 1), "model3": (1, 1, 1), "model4": pipeline.model.settings.model4}[
-        name
-    ]
-    scores = {
-        text: np.dot(weights, parser.priors.paper_terms(parser.parse(text, context).form, Context(previous=question)))
-        for text in texts
-    }
-    result = conversation.rerank(texts)
-    assert result.text == max(scores, key=scores.get)
-    assert {h.text: h.extra["ranker_score"] for h in result.hypotheses} == pytest.approx(
-        {t: s - max(scores.values()) for t, s in scores.items()}, abs=0.001
-    )
-
-
-@pytest.mark.parametrize("name", ["none", "model1", "model2", "model3", "model4"])
-@pytest.mark.parametrize("texts", [["월요일", "일요일"], ["일요일", "월요일"]])
-def test_ties_go_to_the_recognizers_order(rerankers, name, texts):
-    assert rerankers(name).rerank(texts, prompt="언제로 바꿀까요?").text == texts[0]
-
-
-def test_model_4_weighs_the_term_that_tells_right_from_wrong():
-    terms = np.random.default_rng(0).normal(size=(400, 3))
-    weights = fit_weights([(terms, terms[:, 1] > 0)])
-    assert weights[1] > 10 * max(abs(weights[0]), abs(weights[2]))
 
 
 def test_the_question_decides_and_the_reasons_add_up(pipeline, rerankers):

@@ -11,6 +11,8 @@ from damhwa.asr import Biasing, Recognizer
 AUTO, VOSK, STOCK_VOSK, WHISPER = "auto", "vosk", "vosk-stock", "whisper"
 CASCADE = (VOSK, WHISPER)
 """What `auto` runs: a fast engine, and then a careful one where that may be wrong."""
+GENERAL_ENGINES = (STOCK_VOSK, WHISPER)
+"""Those whose own texts owe nothing to the domain."""
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from damhwa.audio import RATE, Samples
 from damhwa.audio.reading import read
 from damhwa.runtime.errors import InputError, UsageError
 
-CONDITIONS = ("clean", "noise", "room", "telephone")
-VARIED = ("clean",) * 13 + ("noise",) * 3 + ("room",) * 3 + ("telephone",)
+CONDITIONS = ("clean", "noise", "loud-noise", "room", "telephone")
+VARIED = ("clean",) * 10 + ("noise",) * 3 + ("loud-noise",) * 3 + ("room",) * 3 + ("telephone",)
+_DECIBELS = {"noise": (10, 30), "loud-noise": (0, 10)}
 _MOST_BACKGROUND_SECONDS = 120
 
 
@@ -90,8 +91,8 @@ class Acoustics:
         random, condition = np.random.default_rng(seed), self.condition(seed)
         if condition == "clean" or not len(speech):
             return speech
-        if condition == "noise":
-            return add_noise(speech, self.noise(random), random.uniform(10, 30), random)
+        if condition in _DECIBELS:
+            return add_noise(speech, self.noise(random), random.uniform(*_DECIBELS[condition]), random)
         if condition == "room":
             recorded = _recording(self.rooms[random.integers(len(self.rooms))]) if self.rooms else None
             response = (

@@ -18,7 +18,7 @@ _LOOK_BACK = 64  # samples of the frame before, which the model reads too
 _FRAMES_A_SECOND = RATE / FRAME
 # Speech starts above the first probability and lasts until below the second.
 _STARTS, _GOES_ON = 0.4, 0.2
-_PLAINLY_SPEECH = 0.75
+_PLAINLY_SPEECH, _SURELY_SPEECH = 0.75, 0.95
 _SYLLABLE_DECIBELS = 11  # one voice rises and falls by more, and many at once by less
 _SHORTEST_SPEECH = 3  # frames; a clipped 네 has four, and a click has one or two
 _MARGIN = round(0.3 * _FRAMES_A_SECOND)
@@ -151,8 +151,12 @@ def audible_span(samples: Samples, before: int, after: int) -> slice:
 
 def is_distinct(samples: Samples) -> bool:
     """Whether someone is plainly speaking. A beep or a crowd's murmur can pass the detector, but not this."""
-    if speech_chances(samples).max(initial=0) < _PLAINLY_SPEECH:
+    chances = speech_chances(samples)
+    if chances.max(initial=0) < _PLAINLY_SPEECH:
         return False
+    # Loud noise flattens a voice's loudness too, but that voice stops, and a crowd does not.
+    if chances.max() >= _SURELY_SPEECH and chances[-_SHORTEST_SPEECH:].max() < _GOES_ON:
+        return True
     decibels = 10 * np.log10(frame_powers(np.diff(samples)) + 1e-9)  # the difference leaves out any rumble
     quiet, loud = np.quantile(np.convolve(decibels, np.ones(3) / 3, "valid"), [0.1, 0.95])
     return bool(loud - quiet >= _SYLLABLE_DECIBELS)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Typer
+from typer import Argument, Exit, Option, Typer
 
 from damhwa.cli import options
 
@@ -99,6 +99,7 @@ def decode(
     condition: options.Conditions = None,
     noise: options.NoiseFolder = None,
     rooms: options.RoomFolder = None,
+    paper: Annotated[bool, Option("--paper", help="Add stock Vosk's lists, to train the paper's models on.")] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -110,7 +111,7 @@ def decode(
     from damhwa.runtime.workers import Workers
 
     check_corpus_output(output, file)
-    sizes = options.given(text_pairs=text, whisper_turns=whisper_turns, whisper=whisper)
+    sizes = options.given(text_pairs=text, whisper_turns=whisper_turns, whisper=whisper, with_stock=paper)
     work = output.with_name(output.name + ".work")
     decoding = Decoding(load_domain(domain), work, options.read_acoustics(condition, noise, rooms), seed=seed, **sizes)
     write_corpus(output, decoding.run(read_corpora(file), Workers(jobs, scheduler)))

@@ -38,6 +38,9 @@ RerankerName = Annotated[str, _one_of(RERANKERS, "How the hypothesis is chosen."
 EncoderName = Annotated[
     str, _one_of(("frozen", "tuned", "none"), "The pretrained encoder: as it is, fine-tuned with PyTorch, or left out.")
 ]
+Paper = Annotated[
+    bool, Option("--paper", help="Begin with the paper's own conditions: general recognizers and its plain SLU.")
+]
 Prompt = Annotated[str | None, Option(help="The system's words just before.")]
 Now = Annotated[str | None, Option(metavar="ISO", help="When it was said; by default, now.")]
 NamesFile = Annotated[
@@ -82,7 +85,8 @@ Rates = Annotated[
     Option("--rate", min=0.5, max=2, help="A speaking rate; repeat it to mix.  [default: 0.9 to 1.1]"),
 ]
 Conditions = Annotated[
-    list[str] | None, Option("--condition", help="clean, noise, room or telephone; repeat it to mix.  [default: a mix]")
+    list[str] | None,
+    Option("--condition", help="clean, noise, loud-noise, room or telephone; repeat it to mix.  [default: a mix]"),
 ]
 NoiseFolder = Annotated[
     Path | None,

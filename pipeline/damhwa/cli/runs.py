@@ -13,7 +13,7 @@ from damhwa.cli import options
 from damhwa.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from damhwa.recipes.evaluation.metrics import Metrics
+    from damhwa.recipes.evaluation.comparison import Metrics
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,7 @@ def experiment(
     domain: options.DomainFolder = None,
     voice: options.Voices = None,
     quick: Annotated[bool, Option("--quick", help="A small run, in a few minutes.")] = False,
+    paper: options.Paper = False,
     engine: options.EngineName = VOSK,
     whisper: options.WhisperName = None,
     train: options.TrainPairs = None,
@@ -69,6 +70,7 @@ def experiment(
         engine=engine,
         seed=seed,
         whisper=whisper,
+        paper=paper or None,
         **sizes,
     )
     _print_metrics(run_experiment(loaded, plan, out, Workers(jobs, scheduler), redo=redo), as_json)
@@ -122,7 +124,8 @@ def evaluate(
     model: options.ModelFolder = None,
     names: options.NamesFile = None,
     stock: Annotated[bool, Option(help="Add stock Vosk, the slow baseline.")] = True,
-    noise: Annotated[bool, Option(help="Hear each turn again at three levels of noise.")] = False,
+    noise: Annotated[bool, Option(help="Hear each turn again at four levels of noise.")] = False,
+    paper: options.Paper = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
@@ -140,6 +143,7 @@ def evaluate(
         PipelineConfig(model and model.absolute(), engine, names=names and names.absolute(), whisper=whisper),
         stock,
         noise,
+        paper,
     )
     with tempfile.TemporaryDirectory() as scratch:
         _print_metrics(

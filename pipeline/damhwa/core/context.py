@@ -29,19 +29,26 @@ class Context:
         """The context once `turn` is said. One without a form, such as silence, changes nothing."""
         if (form := turn.form) is None:
             return self
+        trusted = () if turn.status == "unsure" else form.entities  # a mishearing must not invite itself again
         common = replace(
             self,
             previous=form,
             task=self.task if form.concept == NO_CONCEPT else task_of(form.concept),
-            mentioned=(*self.mentioned, *form.entities)[-_REMEMBERED_ENTITIES:],
+            mentioned=(*self.mentioned, *trusted)[-_REMEMBERED_ENTITIES:],
         )
         if turn.speaker == "user":
             # The question stays for a "say that again", unless the system never spoke between two user turns.
             question = self.question if self.system_spoke else None
             return replace(common, prompt="", system_spoke=False, question=question, attempt=None, last_user=turn)
         if asks_to_repeat:
-            return replace(common, prompt=turn.text or "", system_spoke=True, attempt=self.last_user or Turn())
+            attempt = self.last_user or Turn()
+            understood = tuple(entity for entity in self.mentioned if entity not in (attempt.entities or ()))
+            return replace(common, prompt=turn.text or "", system_spoke=True, attempt=attempt, mentioned=understood)
         return replace(common, prompt=turn.text or "", system_spoke=True, question=form, attempt=None)
+
+    def last_system_turn(self) -> "Context":
+        """With nothing before it: all the context that the paper has."""
+        return Context(self.prompt, self.previous, True, self.previous) if self.system_spoke else Context()
 
     @property
     def is_repeat(self) -> bool:
@@ -52,9 +59,21 @@ class Context:
         return self.question if self.system_spoke else None
 
     @property
+    def is_asked(self) -> bool:
+        return self.open_question is not None and self.open_question.speech_act.startswith("ask")
+
+    @property
     def continued_text(self) -> str | None:
         """The user's words just before, where the system has not spoken since."""
         return self.last_user.text if self.last_user and not self.system_spoke else None
+
+    @property
+    def recent_words(self) -> str:
+        """The entities that came up, and the last two turns; but nothing of a turn that may have been misheard."""
+        entities = ", ".join(dict.fromkeys(entity.text for entity in self.mentioned))
+        own = self.last_user.text if self.last_user and self.last_user.status != "unsure" else None
+        turns = () if self.is_repeat else (own, self.prompt)
+        return " ".join(filter(None, (entities and f"{entities}.", *turns)))
 
     @property
     def asked_field(self) -> str:

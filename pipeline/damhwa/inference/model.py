@@ -4,7 +4,8 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from damhwa.asr.vosk.class_lm import ClassLM
 from damhwa.core.context import Context
 from damhwa.korean.lexicon import Lexicon
 from damhwa.rerank.features import FeatureExtractor
-from damhwa.rerank.paper import Weights
+from damhwa.rerank.paper import PaperRanker, Weights
 from damhwa.rerank.ranking import PoolWeights
 from damhwa.runtime.downloads import WHISPER_SMALL
 from damhwa.runtime.errors import ModelError, UsageError
@@ -25,12 +26,14 @@ from damhwa.runtime.storage import file_digest, replacing, write_json
 from damhwa.slu.encoder.heads import Heads
 from damhwa.slu.entities import Dictionary, EntityRecognizer
 from damhwa.slu.linear import Classifiers
+from damhwa.slu.paper import PaperParser
 from damhwa.slu.parser import SemanticParser
 from damhwa.slu.priors import Priors
 from damhwa.slu.understanding import Understander
 
-FORMAT = 2
-"""Format 1 is the same, without the encoder, roles, parts and the confidence in a form."""
+FORMAT = 3
+"""Format 2 lacks the paper's own SLU and its models' windows; format 1 also the encoder, roles, parts and the
+confidence in a form."""
 _INDEX, _UNDERSTANDING, LANGUAGE_FILE, _ENCODER = "model.json", "understanding.npz", "language.npz", "encoder.npz"
 
 
@@ -46,10 +49,13 @@ class Settings:
     """Each entity type's kind."""
     states: list[str]
     whisper_prompt: str
-    model4: Weights
+    paper: dict[str, PaperRanker]
+    """Models 1 to 4, by recognizer."""
     pools: dict[str, PoolWeights]
     lexicon: Lexicon = field(default_factory=Lexicon.of, kw_only=True)
     form_chances: dict[str, dict[str, float]] = field(default_factory=dict, kw_only=True)
+    paper_conditions: dict[str, PaperRanker] = field(default_factory=dict, kw_only=True)
+    """Models 1 to 4 on the paper's own SLU, if the model has that."""
     knows_test_split: bool = False
     whisper: str = WHISPER_SMALL
     """Whose lists trained it. A model that does not say is from before there was a choice."""
@@ -80,6 +86,12 @@ class Model:
     def heads(self) -> Heads:
         with _reading(self.folder), np.load(self.folder / _ENCODER) as arrays:
             return Heads.from_arrays(arrays)
+
+    @cached_property
+    def paper_parser(self) -> PaperParser:
+        with _reading(self.folder), np.load(self.folder / _UNDERSTANDING) as arrays:
+            values = json.loads(arrays["paper_values"].item())
+            return PaperParser(Classifiers.from_arrays(_named("paper.", arrays)), values, self.parser.priors)
 
     def is_own_subject(self, text: str) -> bool:
         return self.extractor.is_own_subject(text)
@@ -114,9 +126,20 @@ def read_settings(named: str | Path | None) -> Settings:
         for name in (_UNDERSTANDING, LANGUAGE_FILE, *{_ENCODER}.intersection(index["files"])):
             if file_digest(folder / name) != index["files"][name]:
                 raise ValueError(f"{name} is not the file that was trained")
-        pools = {kind: PoolWeights(**weights) for kind, weights in index["settings"]["pools"].items()}
-        lexicon = Lexicon.of(index["settings"].get("lexicon"))
-        return Settings(**index["settings"] | {"pools": pools, "lexicon": lexicon})
+        plain = index["settings"]
+        pools = {kind: PoolWeights(**weights) for kind, weights in plain["pools"].items()}
+        paper = {
+            key: {name: PaperRanker.from_plain(own) for name, own in plain.get(key, {}).items()}
+            for key in ("paper", "paper_conditions")
+        }
+        if "model4" in plain:
+            paper["paper"] = _in_built_in_windows(plain.pop("model4"))
+        return Settings(**plain | paper | {"pools": pools, "lexicon": Lexicon.of(plain.get("lexicon"))})
+
+
+def _in_built_in_windows(weights: Weights) -> dict[str, PaperRanker]:
+    """Formats 1 and 2 have one set of Model 4's weights for every recognizer."""
+    return {name: replace(own, weights=weights) for name, own in read_settings(DEFAULT_MODEL).paper.items()}
 
 
 def _named(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -152,7 +175,7 @@ def check_model_folder(folder: Path) -> None:
         raise UsageError(f"{folder} holds other files than a model's; name a new folder")
 
 
-def understanding_arrays(understander: Understander, wording: NGrams) -> dict[str, np.ndarray]:
+def understanding_arrays(understander: Understander, wording: NGrams, paper: PaperParser) -> dict[str, np.ndarray]:
     parser = understander.parser
     tables = {
         "speakers": list(parser.classifiers),
@@ -162,12 +185,14 @@ def understanding_arrays(understander: Understander, wording: NGrams) -> dict[st
     }
     arrays = wording.arrays("wording") | {
         "tables": np.array(json.dumps(tables, ensure_ascii=False).encode()),
+        "paper_values": np.array(json.dumps(paper.values, ensure_ascii=False).encode()),
         "crf": np.frombuffer(parser.entities.crf, np.uint8),
     }
     for name, classifiers in {
         **parser.classifiers,
         "roles": understander.roles,
         "parts": understander.splitter,
+        "paper": paper.classifiers,
     }.items():
         if classifiers:
             arrays |= {f"{name}.{key}": array for key, array in classifiers.arrays().items()}

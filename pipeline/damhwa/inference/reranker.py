@@ -31,11 +31,7 @@ def rivals_of(heard: Sequence[Hypothesis]) -> tuple[str, ...]:
 
 
 def biasing_for(context: Context, kinds: Mapping[str, str]) -> Biasing:
-    """Whisper reads a question, or a recording's last segment. Other system turns only tempt it to repeat them."""
-    question = context.open_question
-    is_asked = question and question.speech_act.startswith("ask") and not context.is_repeat
-    prompt = context.prompt if is_asked else context.continued_text
-    return Biasing(graph_state(context, kinds), prompt or "")
+    return Biasing(graph_state(context, kinds), context.recent_words)
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ class Reranker:
         else:
             candidates = heard_candidates(lists)
         pool = self.model.extractor.extract(lists, candidates, context, self.names)
-        return rank(pool, self.name, settings.pools[pool.kind], settings.model4)
+        return rank(pool, self.name, settings.pools[pool.kind], settings.paper)
 
     def biasing(self, context: Context) -> Biasing:
         """What it would have the recognizers expect."""

@@ -22,8 +22,10 @@ from damhwa.corpus.generation import TEST_PAIRS, TRAIN_PAIRS, generate
 from damhwa.corpus.speaking import RATES, speak
 from damhwa.formats.turn_files import write_turns
 from damhwa.inference.config import PipelineConfig
+from damhwa.inference.model import FORMAT as MODEL_FORMAT
 from damhwa.inference.model import model_digest, read_settings
-from damhwa.recipes.evaluation.metrics import Metrics, measure
+from damhwa.recipes.evaluation.comparison import Metrics
+from damhwa.recipes.evaluation.metrics import measure
 from damhwa.recipes.evaluation.report import write_report
 from damhwa.recipes.evaluation.trials import Trials
 from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
@@ -59,6 +61,8 @@ class Plan:
     engine: str = VOSK
     seed: int = 0
     whisper: str | None = None
+    paper: bool | None = None
+    """Unset rather than false, as in the runs from before there was a choice."""
 
 
 QUICK: dict[str, Any] = {"train": 120, "test": 40, "text": 12_000, "whisper_turns": 0}
@@ -139,7 +143,14 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
         turns: Sequence[Turn] = Packed(generate(domain, plan.train, plan.test, plan.seed))
         turns = Packed(speak(turns, plan.voices, folder / "audio", workers, plan.rates, plan.seed))
         decoding = Decoding(
-            domain, folder / "work", plan.acoustics, plan.text, plan.whisper_turns, plan.seed, plan.whisper
+            domain,
+            folder / "work",
+            plan.acoustics,
+            plan.text,
+            plan.whisper_turns,
+            plan.seed,
+            plan.whisper,
+            bool(plan.paper),
         )
         turns = Packed(decoding.run(turns, workers))
         write_turns(folder / "corpus.jsonl", turns)
@@ -148,6 +159,7 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
         model, trained = folder / "model", Journal(folder / "work" / "models.jsonl")
         key = digest(
             version("damhwa"),
+            MODEL_FORMAT,
             domain.digest,
             domain.tags.whisper_prompt,
             plan.text,
@@ -160,5 +172,6 @@ def run_experiment(domain: Domain, plan: Plan, folder: Path, workers: Workers, *
             log.info("Training")
             Training(domain, turns, plan.text, plan.seed, whisper=plan.whisper, encoder=encoder).run(model, workers)
             trained[key] = model_digest(model)
-        trials = Trials(PipelineConfig(model.absolute(), plan.engine, whisper=plan.whisper), with_noise=True)
+        config = PipelineConfig(model.absolute(), plan.engine, whisper=plan.whisper)
+        trials = Trials(config, with_noise=True, with_paper=bool(plan.paper))
         return evaluate(turns, trials, folder, workers, _corpus_figures(turns))

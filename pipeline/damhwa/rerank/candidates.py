@@ -8,7 +8,7 @@ from itertools import chain
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import LANGUAGE, SPLICED, SUGGESTED
+from damhwa.asr import LANGUAGE, SPLICED, SUGGESTED, distinct
 from damhwa.asr.registry import CASCADE, ENGINES
 from damhwa.core.turns import Hypothesis
 from damhwa.korean.pronunciation import sounds
@@ -77,6 +77,11 @@ def kind_of(lists: Lists) -> str:
 
 def own_texts(heard: Sequence[Hypothesis]) -> list[Hypothesis]:
     return [hypothesis for hypothesis in heard if not suggestion(hypothesis)] or list(heard)
+
+
+def first_list(lists: Lists) -> list[Hypothesis]:
+    """The most careful engine's own texts, each once: the first of the candidates."""
+    return distinct(own_texts(next(iter(lists.values()))))
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

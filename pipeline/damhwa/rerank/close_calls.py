@@ -87,7 +87,8 @@ def _is_near_given(heard: Sequence[Hypothesis], candidates: Sequence[Candidate])
 
 def keeps_new_words(new_words: Sequence[str], candidates: Sequence[Candidate], support: np.ndarray) -> np.ndarray:
     """That we do not know a word is no evidence against it. Only more `support` from the dialogue can replace it."""
-    has_all = [all(word in candidate.heard_as for word in new_words) for candidate in candidates]
+    as_heard = [word for word in new_words if word in candidates[0].heard_as]  # alone, a word may be read otherwise
+    has_all = [all(word in candidate.heard_as for word in as_heard) for candidate in candidates]
     return np.asarray(has_all | (support > support[0]).any(axis=1))
 
 

@@ -1,21 +1,21 @@
 """What a ranker knows about each candidate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from damhwa.asr import SPLICED
+from damhwa.asr import PROMPTED_SCORE, SPLICED
 from damhwa.asr.ngram import NGrams
 from damhwa.asr.registry import ENGINES, VOSK, WHISPER, ScoreScale
 from damhwa.core.context import Context
-from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis
+from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis, SemanticForm
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.pronunciation import sounds
 from damhwa.korean.text import letters, spoken
-from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, kind_of, own_texts
+from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, first_list, kind_of, own_texts
 from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls, keeps_new_words
 from damhwa.rerank.paper import TERMS
 from damhwa.runtime.numerics import log_softmax
@@ -35,6 +35,7 @@ GROUPS = {
         "in both",
         "spliced",
     ),
+    "prompt": ("prompted score", "near prompted"),
     "language": ("domain wording", "domain wording, in domain", "korean wording", "length"),
     "understanding": ("slu confidence", "other subject"),
     "entities": ("valid values", "invalid values", "known names", "unknown names"),
@@ -66,6 +67,8 @@ class Pool:
     """About the turn as a whole, for the confidence."""
     is_close: np.ndarray
     """Which candidates the sound leaves open."""
+    first_list: list[Hypothesis]
+    is_answer: bool
 
     def column(self, name: str) -> np.ndarray:
         return self.features[:, FEATURES.index(name)]
@@ -122,6 +125,23 @@ def _by_recognizer(lists: Lists, candidates: Sequence[Candidate], evidence: dict
     return columns | {"in both": listed_by > 1}
 
 
+def _by_prompt(scored: Sequence[Hypothesis], candidates: Sequence[Candidate]) -> dict[str, np.ndarray]:
+    """What Whisper makes of all the texts once it has read the prompt."""
+    if not scored or not all(isinstance(each.extra.get(PROMPTED_SCORE), int | float) for each in scored):
+        return {}
+    scores = np.array([each.extra[PROMPTED_SCORE] for each in scored])
+    gaps = np.r_[scores - scores.max(), -np.inf].clip(-_SCALES[WHISPER].unlisted_gap)
+    distances = _distances([sounds(candidate.heard_as) for candidate in candidates], scored)
+    return {
+        "prompted score": gaps[_ranks(candidates, scored)],
+        "near prompted": -distances.clip(max=_FARTHEST * 3) @ np.exp(log_softmax(gaps[:-1])),
+    }
+
+
+def _bare(text: str) -> str:
+    return spoken(text).replace(" ", "")
+
+
 def _pairs_of_letters(text: str) -> set[str]:
     return {text[at : at + 2] for at in range(len(text) - 1)}
 
@@ -137,14 +157,25 @@ class FeatureExtractor:
         scores, _ = self.wording.token_scores([letters(text)])
         return bool(scores.mean() > OWN_SUBJECT)
 
+    def _is_known(self, entity: Entity, names: Names) -> bool:
+        if (kind := self.kinds.get(entity.type)) in RESOLVERS:
+            return has_value(kind, entity.text)
+        name = _bare(entity.text)
+        return self.parser.knows(name) or name in names.dictionary.types
+
+    def paper_terms(self, form: SemanticForm, context: Context, names: Names) -> tuple[float, float, float]:
+        """The tagger finds entities in any garble, so only those count that a dictionary would have found."""
+        known = tuple(entity for entity in form.entities if self._is_known(entity, names))
+        return self.parser.priors.paper_terms(replace(form, entities=known), context)
+
     def _entities(self, entities: Sequence[Entity], names: Names, mentioned: set[str], asked: str) -> dict[str, float]:
-        values = [has_value(self.kinds[e.type], e.text) for e in entities if self.kinds.get(e.type) in RESOLVERS]
-        others = [spoken(e.text).replace(" ", "") for e in entities if self.kinds.get(e.type) not in RESOLVERS]
-        known = [self.parser.knows(name) or name in names.dictionary.types for name in others]
+        values = [self._is_known(each, names) for each in entities if self.kinds.get(each.type) in RESOLVERS]
+        others = [each for each in entities if self.kinds.get(each.type) not in RESOLVERS]
+        known = [self._is_known(each, names) for each in others]
         return {
             "valid values": sum(values),
             "invalid values": len(values) - sum(values),
-            "listed entities": sum(name in names.dictionary.types for name in others),
+            "listed entities": sum(_bare(each.text) in names.dictionary.types for each in others),
             "known names": sum(known),
             "unknown names": len(known) - sum(known),
             "mentioned entities": sum(entity.key[1] in mentioned for entity in entities),
@@ -155,7 +186,7 @@ class FeatureExtractor:
         personal = names.dictionary if names else None
         parses = [self.parser.parse(candidate.text, context, personal=personal) for candidate in candidates]
         evidence: dict[str, float] = {}
-        columns = _by_recognizer(lists, candidates, evidence)
+        columns = _by_recognizer(lists, candidates, evidence) | _by_prompt(lists.get(WHISPER, ()), candidates)
 
         texts = [candidate.letters for candidate in candidates]
         scores, owner = self.wording.token_scores(texts)
@@ -177,10 +208,10 @@ class FeatureExtractor:
         recent = _pairs_of_letters(letters(context.prompt)).union(*map(_pairs_of_letters, mentioned))
         features = np.zeros((len(candidates), len(FEATURES)))
         for row, (candidate, parse) in enumerate(zip(candidates, parses, strict=True)):
-            said = spoken(candidate.text).replace(" ", "")
+            said = _bare(candidate.text)
             listed = {at for _, start, end in names.dictionary.matches(said) for at in range(start, end)}
             own = self._entities(parse.form.entities, names, mentioned, context.asked_field) | {
-                **dict(zip(TERMS, self.parser.priors.paper_terms(parse.form, context), strict=True)),
+                **dict(zip(TERMS, self.paper_terms(parse.form, context, names), strict=True)),
                 "korean wording": analyse(said).score,
                 "slu confidence": parse.text_score,
                 "other subject": parse.form.concept == NO_CONCEPT,
@@ -200,4 +231,6 @@ class FeatureExtractor:
             named = [each.text for each in parses[0].form.entities if self.kinds.get(each.type) == "name"]
             new_names = [letters(name) for name in named if not self.parser.knows(letters(name))]
             is_close &= keeps_new_words([*self.parser.new_words(candidates[0].text), *new_names], candidates, support)
-        return Pool(kind_of(lists), candidates, parses, features, evidence, is_close)
+        return Pool(
+            kind_of(lists), candidates, parses, features, evidence, is_close, first_list(lists), context.is_asked
+        )

@@ -6,13 +6,14 @@ import sys
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pycrfsuite
 
+from damhwa.core.turns import Entity
 from damhwa.runtime.storage import ascii_path
 from damhwa.slu.utterance import Utterance
 
@@ -29,6 +30,11 @@ class Span(NamedTuple):
     end: int
 
 
+def entity_at(utterance: Utterance, span: Span) -> Entity:
+    start, end = utterance.places[span.start][0], utterance.places[span.end - 1][1]
+    return Entity(span.type, utterance.text[start:end], start, end)
+
+
 class Dictionary:
     """Known values by their letters."""
 
@@ -41,18 +47,23 @@ class Dictionary:
         self.types = dict(self.types)
         self._beginnings = {text[:end] for text in self.types for end in range(1, min(len(text), _LONGEST_VALUE) + 1)}
 
-    def matches(self, letters: str) -> list[Span]:
-        """The longest value of each type at each place, left to right."""
-        spans, covered = [], dict.fromkeys(self.values, 0)
+    def every_match(self, letters: str) -> Iterator[Span]:
+        """Left to right, and at each place the longest first."""
         for start in range(len(letters)):
             farthest = start
             while farthest < len(letters) and letters[start : farthest + 1] in self._beginnings:
                 farthest += 1
             for end in range(farthest, start, -1):
                 for kind in self.types.get(letters[start:end], ()):
-                    if end > covered[kind]:
-                        spans.append(Span(kind, start, end))
-                        covered[kind] = end
+                    yield Span(kind, start, end)
+
+    def matches(self, letters: str) -> list[Span]:
+        """The longest value of each type at each place, left to right."""
+        spans, covered = [], dict.fromkeys(self.values, 0)
+        for span in self.every_match(letters):
+            if span.end > covered[span.type]:
+                spans.append(span)
+                covered[span.type] = span.end
         return spans
 
 

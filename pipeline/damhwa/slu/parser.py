@@ -8,12 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from damhwa.core.context import Context
-from damhwa.core.turns import NO_CONCEPT, Entity, SemanticForm, task_of
+from damhwa.core.turns import NO_CONCEPT, SemanticForm, task_of
 from damhwa.korean.lexicon import Lexicon
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.text import letters
 from damhwa.runtime.numerics import log_softmax
-from damhwa.slu.entities import Dictionary, EntityRecognizer, Span
+from damhwa.slu.entities import Dictionary, EntityRecognizer, Span, entity_at
 from damhwa.slu.features import question_features, sentence_features, word_feature
 from damhwa.slu.linear import Classifiers
 from damhwa.slu.priors import Priors, answered_turn
@@ -76,11 +76,6 @@ def _move_columns(model: Classifiers) -> np.ndarray:
 
 def _names_something(utterance: Utterance) -> bool:
     return any(morpheme.tag in ("NNG", "NNP") for morpheme in utterance.analysis.morphemes)
-
-
-def _entity(utterance: Utterance, span: Span) -> Entity:
-    start, end = utterance.places[span.start][0], utterance.places[span.end - 1][1]
-    return Entity(span.type, utterance.text[start:end], start, end)
 
 
 class SemanticParser:
@@ -204,7 +199,7 @@ class SemanticParser:
         row, column = divmod(best, scores.shape[1])
         act, concept = classes["act"][row], classes["concept"][column]
         kept = () if concept == NO_CONCEPT else tuple(spans)
-        form = SemanticForm(act, concept, tuple(_entity(utterance, span) for span in kept))
+        form = SemanticForm(act, concept, tuple(entity_at(utterance, span) for span in kept))
         confidence = float(np.exp(log_softmax(scores.ravel())[best]))
         text_score = float((alone + anywhere).max())
         return Parse(form, kept, confidence, text_score, fit=float(scores.max()) - text_score)

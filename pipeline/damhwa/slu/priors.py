@@ -13,10 +13,12 @@ from damhwa.core.turns import NO_CONCEPT, SemanticForm, task_of
 
 _START = "start"
 _STRENGTH = 8  # how many observations the more general estimate is worth
+NO_ENTITY = 0.01
+"""The entity term without any, and its least: losing an entity is never rewarded."""
 _SAME, _TASK = "=same", "=task"
 
 
-def _paper_conditions(context: Context) -> dict[str, list[str]]:
+def paper_conditions(context: Context) -> dict[str, list[str]]:
     """For each of the three terms of equation 3, what it is conditioned on, the most general first."""
     act, concept = (context.previous.speech_act, context.previous.concept) if context.previous else (_START, _START)
     return {"act": ["", act], "concept": ["", concept], "types": ["", act, f"{act} {concept}"]}
@@ -39,6 +41,13 @@ def _relative(concept: str, before: SemanticForm) -> str:
 
 def _paper_outcomes(form: SemanticForm) -> dict[str, str]:
     return {"act": form.speech_act, "concept": form.concept, "types": "+".join(sorted(form.entity_types))}
+
+
+def _by_single_type(by_set: dict[str, int]) -> dict[str, int]:
+    counts = Counter[str]()
+    for types, count in by_set.items():
+        counts.update(dict.fromkeys(filter(None, types.split("+")), count))
+    return counts
 
 
 def _pair_conditions(speaker: str, before: tuple[str, ...] | None) -> list[str]:
@@ -71,31 +80,40 @@ class Priors:
                 counts["pair"][condition][outcome] += 1
             if speaker == "user":
                 outcomes = _paper_outcomes(form)
-                for table, conditions in _paper_conditions(context).items():
+                for table, conditions in paper_conditions(context).items():
                     for condition in conditions:
                         counts[table][condition][outcomes[table]] += 1
         return cls({table: {key: dict(row) for key, row in rows.items()} for table, rows in counts.items()})
 
     @cached_property
+    def _tables(self) -> dict[str, dict[str, dict[str, int]]]:
+        return self.counts | {"type": {key: _by_single_type(row) for key, row in self.counts["types"].items()}}
+
+    @cached_property
     def _totals(self) -> dict[tuple[str, str], int]:
-        return {(table, key): sum(row.values()) for table, rows in self.counts.items() for key, row in rows.items()}
+        return {(table, key): sum(row.values()) for table, rows in self._tables.items() for key, row in rows.items()}
 
     def probability(self, table: str, conditions: Sequence[str], outcome: str) -> float:
         """Each condition's counts, smoothed with the estimate from the more general one before it."""
         estimate = 1e-3
         for condition in conditions:
-            if row := self.counts[table].get(condition):
+            if row := self._tables[table].get(condition):
                 estimate = (row.get(outcome, 0) + _STRENGTH * estimate) / (self._totals[table, condition] + _STRENGTH)
         return estimate
 
+    def type_chance(self, kind: str, context: Context) -> float:
+        """That an entity in the next turn is of this type."""
+        return self.probability("type", paper_conditions(context)["types"], kind)
+
+    def tag_term(self, table: str, tag: str, context: Context) -> float:
+        """log P(SA|p.SA) for the table `act`, and log P(CS|p.CS) for `concept`."""
+        return math.log(self.probability(table, paper_conditions(context)[table], tag))
+
     def paper_terms(self, form: SemanticForm, context: Context) -> tuple[float, float, float]:
-        """log P(SA|p.SA), log P(CS|p.CS) and log P(NE types|p.SA, p.CS)."""
-        outcomes = _paper_outcomes(form)
-        act, concept, types = (
-            math.log(self.probability(table, conditions, outcomes[table]))
-            for table, conditions in _paper_conditions(context).items()
-        )
-        return act, concept, types
+        """log P(SA|p.SA), log P(CS|p.CS) and log P(NE type|p.SA, p.CS), the last for the likeliest of its types."""
+        entity = max((self.type_chance(kind, context) for kind in form.entity_types), default=0)
+        act, concept = self.tag_term("act", form.speech_act, context), self.tag_term("concept", form.concept, context)
+        return act, concept, math.log(max(entity, NO_ENTITY))
 
     def pairs(
         self, acts: Sequence[str], concepts: Sequence[str], speaker: str, before: tuple[str, ...] | None

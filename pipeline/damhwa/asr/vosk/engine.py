@@ -132,7 +132,12 @@ class StockVosk:
 
     def __init__(self) -> None:
         copy = built_once(cache_folder("graphs") / f"stock-{_GRAPH_LAYOUT}", partial(copy_stock, vosk_folder()))
-        self._recognizer, self._decoding = _recognizer(_load(copy)), threading.Lock()
+        self._model, self._decoding = _load(copy), threading.Lock()
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """A reused recognizer's lists depend a little on what it heard before."""
+        self._recognizer = _recognizer(self._model)
 
     def recognize(self, samples: Samples, biasing: Biasing) -> list[Hypothesis]:
         with self._decoding:

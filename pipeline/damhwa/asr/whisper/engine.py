@@ -1,11 +1,11 @@
 """Whisper's n-best lists: of all the speech, of nothing else, and scored by the sound alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from damhwa.asr import PROMPTED, RESCORED, SPLICED, Biasing, distinct
+from damhwa.asr import LANGUAGE, PROMPTED, PROMPTED_SCORE, RESCORED, SPLICED, Biasing, distinct
 from damhwa.asr.registry import WHISPER, Setup
 from damhwa.asr.splices import Alignment
 from damhwa.asr.whisper import ENCODER, STAND_INS
@@ -16,11 +16,12 @@ from damhwa.asr.whisper.speech import EncodedSpeech
 from damhwa.audio import RATE, Samples
 from damhwa.core.turns import Hypothesis
 from damhwa.korean.digits import write_digits
-from damhwa.korean.text import letters
+from damhwa.korean.text import has_hangul, letters
 
 _MOST_CUTS_DEEP = 4
 _COST_OF_A_PART = 1.0  # what a text pays merely for beginning and ending
 _MOST_SPLICES = 10
+_WORTH_A_PROMPT = 2.0  # of doubt; 1 mends a few more letters, and searches twice on half as many turns again
 
 
 def _joined(first: list[Hypothesis], second: list[Hypothesis], second_start: float) -> list[Hypothesis]:
@@ -49,6 +50,7 @@ class Whisper:
         self._encoder = Encoder(folder / ENCODER, threads, np.load(folder / STAND_INS))
         self._decoder = Decoder(folder, threads)
         self._domain_prompt, self._is_own_subject = domain_prompt, is_own_subject
+        self._latest: tuple[EncodedSpeech, list[Hypothesis]] | None = None
 
     def _hear(self, samples: Samples) -> EncodedSpeech:
         return EncodedSpeech(samples, self._encoder.encode(samples), self._decoder)
@@ -68,14 +70,14 @@ class Whisper:
         is_better = not heard or score > (heard[0].score or 0)
         return (is_better and _joined(parts[0], parts[1], cut / RATE)) or heard
 
-    def _suggestions(self, speech: EncodedSpeech, own: list[Hypothesis], biasing: Biasing) -> dict[str, str]:
+    def _suggestions(
+        self, speech: EncodedSpeech, own: list[Hypothesis], rivals: Sequence[str], prompt: str
+    ) -> dict[str, str]:
         """What the domain, the dialogue and other recognizers would have it say."""
-        prompt = " ".join(filter(None, [biasing.prompt, ", ".join(biasing.words), self._domain_prompt]))
-        # A second search is slow, and adds little to rivals that know the domain, unless there are names to spell.
-        is_prompted = prompt and (biasing.words or not biasing.rivals)
-        prompted = [speech.text(branch) for branch in speech.search(prompt=prompt)] if is_prompted else []
-        # Where the speech does not sound Korean, Latin letters only spell an accent.
-        alignments = [Alignment(own[0].text, rival, keeps_latin=speech.sounds_korean) for rival in biasing.rivals]
+        prompted = [speech.text(branch) for branch in speech.search(prompt=prompt)] if prompt else []
+        # Where the speech does not sound Korean, or has no Hangul at all, Latin letters only spell an accent.
+        keeps_latin = speech.sounds_korean and has_hangul(own[0].text)
+        alignments = [Alignment(own[0].text, rival, keeps_latin=keeps_latin) for rival in rivals]
         offered = [
             *((alignment.respelled(), RESCORED) for alignment in alignments),
             *((text, PROMPTED) for text in prompted),
@@ -88,15 +90,41 @@ class Whisper:
                 new[text] = source
         return new
 
+    def _prompt(self, own: list[Hypothesis], biasing: Biasing) -> str:
+        """Whisper reads it as the talk so far, so the dialogue comes last."""
+        if not biasing.words and (own[0].score or 0) > -_WORTH_A_PROMPT:
+            return ""
+        words = ", ".join(biasing.words) + "." if biasing.words else ""
+        return " ".join(filter(None, [self._domain_prompt, words, biasing.prompt]))
+
+    def _with_suggestions(self, speech: EncodedSpeech, own: list[Hypothesis], biasing: Biasing) -> list[Hypothesis]:
+        prompt = self._prompt(own, biasing)
+        heard = own + speech.scored(self._suggestions(speech, own, biasing.rivals, prompt))
+        if not prompt:
+            return heard
+        scores = speech.scores([each.text for each in heard], prompt)
+        return [
+            replace(each, extra={**each.extra, PROMPTED_SCORE: round(score, 3)})
+            for each, score in zip(heard, scores, strict=True)
+        ]
+
+    def _unprompted(self, samples: Samples) -> tuple[EncodedSpeech, list[Hypothesis]]:
+        """The last sound is kept, as a comparison of rerankers asks for it with one biasing after another."""
+        if (latest := self._latest) and latest[0].samples is samples:
+            return latest
+        speech = self._hear(samples)
+        foreign = speech.is_distinct and speech.foreign()
+        self._latest = latest = speech, [foreign] if foreign else self._whole(speech)
+        return latest
+
     def recognize(self, samples: Samples, biasing: Biasing) -> list[Hypothesis]:
         """Its own texts first, heard with no prompt. In a turn of the domain's subject, suggested ones follow."""
-        speech = self._hear(samples)
-        if speech.is_distinct and (foreign := speech.foreign()):
-            return [foreign]
-        own = self._whole(speech)
-        if own and (biasing.words or any(map(self._is_own_subject, (own[0].text, *biasing.rivals[:2])))):
-            own += speech.scored(self._suggestions(speech, own, biasing))
-        return list(map(self._with_digits, own))
+        speech, heard = self._unprompted(samples)
+        if not heard or LANGUAGE in heard[0].extra:
+            return heard
+        if biasing.words or any(map(self._is_own_subject, (heard[0].text, *biasing.rivals[:2]))):
+            heard = self._with_suggestions(speech, heard, biasing)
+        return list(map(self._with_digits, heard))
 
     def _with_digits(self, hypothesis: Hypothesis) -> Hypothesis:
         """On the domain's subject, dates and times are written as Vosk's are. Any other text stays as it is."""

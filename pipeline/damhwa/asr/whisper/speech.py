@@ -72,12 +72,14 @@ class EncodedSpeech:
             for branch, extra, own in zip(branches, details, pieces, strict=True)
         )
 
+    def scores(self, texts: Sequence[str], prompt: str = "") -> list[float]:
+        start = self.decoder.start(KOREAN, prompt)
+        return self.decoder.score(self.sound, start, texts, self.coverage.penalty) if texts else []
+
     def scored(self, suggestions: dict[str, str]) -> list[Hypothesis]:
         """Each text is given with where it came from."""
-        texts, start = list(suggestions), self.decoder.start(KOREAN)
-        scores = self.decoder.score(self.sound, start, texts, self.coverage.penalty) if texts else []
         hypotheses = []
-        for text, score in zip(texts, scores, strict=True):
+        for text, score in zip(suggestions, self.scores(list(suggestions)), strict=True):
             mean = score / (len(self.decoder.tokens(text)) + 1)
             details = {"mean_score": round(mean, 3), SUGGESTED: suggestions[text]}
             hypotheses.append(Hypothesis(text, round(score, 3), WHISPER, details))

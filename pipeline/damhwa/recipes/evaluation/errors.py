@@ -1,5 +1,6 @@
 """One result's errors against its reference."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
@@ -74,6 +75,27 @@ def count_errors(reference: Turn, result: Turn) -> Errors:
         len(ours) + len(theirs),
     ]
     return Errors(*counts, *tags)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one system made of one turn."""
+
+    errors: Errors
+    text: str = ""
+    speech_act: str | None = None
+    concept: str | None = None
+    entities: Sequence[Sequence[str]] = ()
+    """Each entity's type and text."""
+    status: str | None = None
+    confidence: float | None = None
+    engine: str | None = None
+
+    @classmethod
+    def of(cls, reference: Turn, result: Turn) -> "Attempt":
+        entities = [(entity.type, entity.text) for entity in result.entities or ()]
+        details = (result.speech_act, result.concept, entities, result.status, result.confidence, result.engine)
+        return cls(count_errors(reference, result), result.text or "", *details)
 
 
 def fewest(options: list[Errors]) -> Errors:

@@ -19,8 +19,10 @@ from damhwa.audio.reading import read
 from damhwa.audio.speech import WHOLE_SECONDS
 from damhwa.core.turns import Entity, Turn
 from damhwa.korean.text import compose, letters, spoken
+from damhwa.recipes.evaluation.contest import FIRST, Trial
+from damhwa.recipes.evaluation.errors import Attempt
+from damhwa.recipes.evaluation.metrics import COMPARED
 from damhwa.recipes.evaluation.tables import Table
-from damhwa.recipes.evaluation.trials import COMPARED, FIRST, Attempt, Trial
 from damhwa.rerank.registry import DISCOURSE
 from damhwa.runtime.errors import InputError
 

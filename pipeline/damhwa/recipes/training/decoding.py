@@ -11,7 +11,8 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import GENERAL, Biasing, Recognizer
-from damhwa.asr.vosk.engine import TunedVosk
+from damhwa.asr.registry import STOCK_VOSK
+from damhwa.asr.vosk.engine import StockVosk, TunedVosk
 from damhwa.asr.whisper.folder import public_name, whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.audio.reading import read
@@ -45,14 +46,17 @@ class _PromptedWhisper:
     domain_prompt: str
 
 
+_Engine = Path | _PromptedWhisper | str
+"""A language file for Vosk, a Whisper, or STOCK_VOSK."""
+
+
 @dataclass(frozen=True)
 class _Job:
     audio: Path
     part: tuple[float, float | None]
     acoustics: Acoustics
     seed: int
-    engine: Path | _PromptedWhisper
-    """A path is a language file for Vosk."""
+    engine: _Engine
     biasing: Biasing
     key: str = ""
 
@@ -61,7 +65,9 @@ _Planned = tuple[Turn, _Job | None]
 
 
 @lru_cache(maxsize=FOLDS + 2)
-def _recognizer(engine: Path | _PromptedWhisper) -> Recognizer:
+def _recognizer(engine: _Engine) -> Recognizer:
+    if isinstance(engine, str):
+        return StockVosk()
     if isinstance(engine, Path):
         return TunedVosk(engine, [GENERAL])
     from damhwa.asr.whisper.engine import Whisper
@@ -71,6 +77,8 @@ def _recognizer(engine: Path | _PromptedWhisper) -> Recognizer:
 
 def _decode(jobs: tuple[_Job, ...]) -> list[object]:
     lists: list[object] = []
+    if isinstance(first := _recognizer(jobs[0].engine), StockVosk):
+        first.start_afresh()
     for job in jobs:
         try:
             speech = Clip(job.acoustics.apply(read(job.audio, *job.part), job.seed)).speech
@@ -79,6 +87,10 @@ def _decode(jobs: tuple[_Job, ...]) -> list[object]:
         heard = () if speech is None else tuple(_recognizer(job.engine).recognize(speech, job.biasing))
         lists.append(to_row(Turn(hypotheses=heard))["hypotheses"])
     return lists
+
+
+def _for_stock(turn: Turn, job: _Job | None) -> _Planned:
+    return turn, replace(job, engine=STOCK_VOSK) if job and turn.split != "test" else None
 
 
 def _is_unintelligible(turn: Turn) -> bool:
@@ -97,6 +109,8 @@ class Decoding:
     whisper_turns: int = WHISPER_TURNS
     seed: int = 0
     whisper: str | None = None
+    with_stock: bool = False
+    """Whether training turns get stock Vosk's lists too, for the paper's conditions."""
 
     @without_collection()
     def _write_language(self, task: tuple[Sequence[Turn], int | None, Path]) -> None:
@@ -119,7 +133,7 @@ class Decoding:
         journal = Journal(self.folder / "lists.jsonl")
 
         @cache
-        def identity(engine: Path | _PromptedWhisper) -> object:
+        def identity(engine: _Engine) -> object:
             return version("damhwa"), file_digest(engine) if isinstance(engine, Path) else engine
 
         def keyed(job: _Job) -> _Job:
@@ -173,10 +187,15 @@ class Decoding:
     def run(self, corpus: Sequence[Turn], workers: Workers) -> Iterator[Turn]:
         """Training turns are heard under varied acoustics, and some by Whisper too; test turns clean, by Vosk."""
         languages = self._languages(corpus, workers)
-        heard = self._with_lists("Decoding with Vosk", (self._for_vosk(turn, languages) for turn in corpus), workers)
+        for_vosk = (self._for_vosk(turn, languages) for turn in corpus)
+        heard = Packed(self._with_lists("Decoding with Vosk", for_vosk, workers))
         plan: Iterable[_Planned] = Packed(self._for_whisper(corpus, heard))
         try:
             plan = self._with_lists("Decoding with Whisper", plan, workers)
         except ModelError as error:
             log.warning("Going on without Whisper: %s", error)
+        if self.with_stock:
+            jobs = (job for _, job in heard)
+            plan = (_for_stock(turn, job) for (turn, _), job in zip(plan, jobs, strict=True))
+            plan = self._with_lists("Decoding with stock Vosk", plan, workers)
         return (turn for turn, _ in plan)

@@ -6,14 +6,15 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from damhwa.asr import PROMPTED
-from damhwa.asr.registry import VOSK, WHISPER
+from damhwa.asr.registry import STOCK_VOSK, WHISPER
 from damhwa.asr.whisper.folder import public_name, whisper_name
 from damhwa.audio.degrade import Acoustics
 from damhwa.core.context import Context, in_context
@@ -24,7 +25,7 @@ from damhwa.korean.text import letters
 from damhwa.recipes.training.decoding import WHISPER_TURNS, Decoding
 from damhwa.recipes.training.encoding import EncoderPlan
 from damhwa.recipes.training.material import FOLDS, TEXT_PAIRS, Material, fold_of, without_collection
-from damhwa.rerank import paper
+from damhwa.recipes.training.paper_models import Judged, fit_rankers, judged_by_damhwa, judged_by_the_paper
 from damhwa.rerank.candidates import (
     OTHER,
     POOL_KINDS,
@@ -36,14 +37,14 @@ from damhwa.rerank.candidates import (
     suggestion,
 )
 from damhwa.rerank.features import FeatureExtractor
-from damhwa.rerank.ranking import Outcome, PoolWeights, is_heard
-from damhwa.rerank.registry import MODEL3
+from damhwa.rerank.ranking import Outcome, PoolWeights
 from damhwa.runtime.downloads import WHISPER_SMALL, vosk_folder
 from damhwa.runtime.errors import InputError
 from damhwa.runtime.packed import Packed
 from damhwa.runtime.resources import DEFAULT_MODEL
 from damhwa.runtime.workers import Workers
 from damhwa.slu.names import Names
+from damhwa.slu.paper import PaperParser
 from damhwa.slu.samples import Example
 
 log = logging.getLogger(__name__)
@@ -56,9 +57,19 @@ _FEWEST_POOLS = 200
 _WRONG_CONTEXT_SHARE, _NAMES_SHARE, _NAMES_LISTED = 0.1, 0.5, 500
 
 
+def _pooled(turn: Turn) -> Lists:
+    """Beside other lists, stock Vosk's is there for the paper's models alone."""
+    heard = [each for each in turn.hypotheses or () if not is_foreign(each)]
+    return lists_by_family([each for each in heard if each.engine != STOCK_VOSK] or heard)
+
+
+def _has_stock_list(turn: Turn) -> bool:
+    return any(each.engine == STOCK_VOSK for each in turn.hypotheses or ())
+
+
 def _pools_of(turn: Turn, dice: random.Random) -> Iterator[Lists]:
     """The turn's lists as each engine setting would have them, and as another recognizer's."""
-    lists = lists_by_family([each for each in turn.hypotheses or () if not is_foreign(each)])
+    lists = _pooled(turn)
     yield lists
     if len(lists) > 1:
         for name, heard in lists.items():  # alone, an engine has no other's texts to score
@@ -97,10 +108,11 @@ def _outcomes(extractor: FeatureExtractor, examples: list[Example]) -> Iterator[
                 yield Outcome(pool, errors, is_right, is_right | [key == as_said.form.key for key in keys])
 
 
-def _heard_terms(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
-    """What Model 4 learns from: the paper's terms of the recognizer's own texts, and which have the right form."""
-    heard = is_heard(outcome.pool)
-    return outcome.pool.paper_terms[heard], outcome.form_is_right[heard]
+class _Fold(NamedTuple):
+    outcomes: list[Outcome]
+    judged: Judged
+    judged_plainly: Judged
+    """By the paper's own SLU."""
 
 
 @dataclass(frozen=True)
@@ -124,9 +136,11 @@ class Training:
         material = self._material(self.text_pairs)
         if name == _ENCODER:
             return self.encoder.run(material)
-        return understanding_arrays(material.understander(), material.wording()), material.class_lm()
+        understander = material.understander()
+        paper = PaperParser.fit(material.user_samples, understander.parser.priors)
+        return understanding_arrays(understander, material.wording(), paper), material.class_lm()
 
-    def _fold(self, fold: int) -> list[Outcome]:
+    def _fold(self, fold: int) -> _Fold:
         examples = [
             (turn, context)
             for turn, context in in_context(self.corpus)
@@ -137,11 +151,15 @@ class Training:
             and not turn.is_marked("unintelligible")
         ]
         if not examples:
-            return []
-        examples.sort(key=lambda example: -len(lists_by_family(example[0].hypotheses or ())))
+            return _Fold([], [], [])
+        examples.sort(key=lambda example: -len(_pooled(example[0])))
+        examples = examples[:_MOST_TURNS_A_FOLD]
         material = self._material(min(self.text_pairs, _MOST_TEXT_A_FOLD)).for_fold(fold, self.corpus)
-        extractor = FeatureExtractor(material.parser(), material.wording(), material.kinds)
-        return list(_outcomes(extractor, examples[:_MOST_TURNS_A_FOLD]))
+        extractor, judged_plainly = FeatureExtractor(material.parser(), material.wording(), material.kinds), []
+        if any(_has_stock_list(turn) for turn, _ in examples):
+            paper = PaperParser.fit(material.user_samples, extractor.parser.priors)
+            judged_plainly = judged_by_the_paper(examples, paper)
+        return _Fold(list(_outcomes(extractor, examples)), judged_by_damhwa(examples, extractor), judged_plainly)
 
     def _decoded(self, workers: Workers, whisper_turns: int) -> "Training":
         """With lists for the recordings that have none."""
@@ -205,29 +223,30 @@ class Training:
         parts: dict[Any, Any] = {_ENCODER: decoded._part(_ENCODER)} if self.encoder.takes_all_cores else {}
         parts |= workers.map(decoded._part, [name for name in (_ENCODER, _TEXT, *range(FOLDS)) if name not in parts])
         (arrays, class_lm), (heads, form_chances) = parts[_TEXT], parts[_ENCODER]
-        outcomes = [outcome for fold in range(FOLDS) for outcome in parts[fold]]
-        pools = {}
+        outcomes, judged, judged_plainly = (
+            list(chain(*own)) for own in zip(*map(parts.get, range(FOLDS)), strict=True)
+        )
+        pools, built_in = {}, read_settings(DEFAULT_MODEL)
         for kind in POOL_KINDS:
             own = [outcome for outcome in outcomes if outcome.pool.kind == kind]
             if len(own) < _FEWEST_POOLS:
                 # The features mean the same in every domain.
                 log.info("Only %d decoded %s lists; keeping the built-in ranker for those", len(own), kind)
-                pools[kind] = read_settings(DEFAULT_MODEL).pools[kind]
+                pools[kind] = built_in.pools[kind]
             else:
                 pools[kind] = PoolWeights.fit(own)
-        lists = [_heard_terms(outcome) for outcome in outcomes if outcome.pool.kind == VOSK]
-        model4 = paper.fit_weights(lists) if lists else paper.FIXED_WEIGHTS[MODEL3]
         tags = self.domain.tags
         settings = Settings(
             tags.name,
             dict(tags.entities),
             list(class_lm.sentences),
             tags.whisper_prompt,
-            model4,
+            fit_rankers(judged, built_in.paper),
             pools,
             self.everything,
             decoded._whisper_of_lists(),
             lexicon=self.domain.lexicon,
             form_chances=form_chances,
+            paper_conditions=fit_rankers(judged_plainly, built_in.paper_conditions),
         )
         save_model(folder, settings, arrays, class_lm, heads)

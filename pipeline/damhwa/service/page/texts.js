@@ -80,6 +80,8 @@ const REASONS = {
   "spelled as whisper": ["Whisper의 표기", "spelled as Whisper has it"],
   "in both": ["두 엔진이 일치", "both engines heard it"],
   "spliced": ["두 엔진의 결과를 이음", "joins both engines' words"],
+  "prompted score": ["대화를 읽은 Whisper의 점수", "Whisper's score after reading the dialogue", true],
+  "near prompted": ["대화를 읽은 Whisper의 후보와 비슷함", "sounds like Whisper's list after reading the dialogue", true],
   "domain wording": ["이 분야다운 표현", "usual wording for the domain"],
   "domain wording, in domain": ["이 분야다운 표현 (이 주제일 때)", "usual wording, on this subject"],
   "korean wording": ["자연스러운 한국어", "natural Korean"],
