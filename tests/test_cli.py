@@ -117,6 +117,6 @@ def test_doctor_tells_what_to_do(tmp_path, monkeypatch):
     assert "DAMHWA_VOSK_MODEL" in findings["Vosk model"]["detail"]
 
 
-@pytest.mark.parametrize("engine", ["auto", "whisper"])
+@pytest.mark.parametrize("engine", ["auto", "vosk"])
 def test_the_demo_shows_a_turn_that_context_corrects(engine):
-    assert "corrected by context" in damhwa("demo", "--engine", engine).stdout
+    assert "Context corrected the words of 1 turn." in damhwa("demo", "--engine", engine).stdout

@@ -89,10 +89,14 @@ def test_an_alarm_is_shown_and_heard(server, page):
 def test_samples_run_on_a_scratch_calendar_again_and_again(server, page):
     type_in(page, "내일 회의 삭제해 줘")
     for _ in range(2):
-        for number in range(6):
+        for number in range(7):
             count = page.locator(".turn.system").count()
             page.locator("#samples button").nth(number).dblclick()
             expect(page.locator(".turn.system")).to_have_count(count + 1)
+            if number == 1:  # the question corrected its words
+                expect(page.locator(".heard")).to_have_text("4시요")
+                expect(page.locator(".rival")).to_contain_text("the recognizer's first choice")
+                expect(page.locator(".reason").first).to_have_class("reason context")
         expect(page.locator(".turn.system").last).to_contain_text("3월 11일 목요일 오후 4시 동창회가 있어요.")
         expect(page.locator(".entry")).to_have_text(["16:00–17:00 동창회"])
     expect(page.locator(".rival")).to_contain_text("Compared with")

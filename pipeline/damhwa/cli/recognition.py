@@ -181,15 +181,19 @@ def demo(engine: options.EngineName = AUTO, whisper: options.WhisperName = None)
     from damhwa.runtime.resources import SAMPLES
 
     pipeline = Pipeline.load(engine=engine, whisper=whisper)
-    conversation, corrected = pipeline.conversation(), 0
-    display.console.print("A sample dialogue in a synthetic voice, heard with and without the turns before.\n")
+    conversation, baseline = pipeline.conversation(), replace(pipeline, reranker=CONTEXT_FREE).conversation()
+    corrected = 0
+    display.console.print(
+        "A sample dialogue in a synthetic voice, heard by the discourse and the context-free ranker.\n"
+    )
     for row in read_turns(SAMPLES / "turns.jsonl"):
         conversation.follow(row)
+        baseline.follow(row)
         if not row.audio:
             display.console.print(f"system  {row.text}  ({row.extra['english']})", style="dim")
             continue
         clip = Clip(read(row.audio))
-        alone, result = replace(pipeline, reranker=CONTEXT_FREE).conversation().hear(clip), conversation.hear(clip)
+        alone, result = baseline.hear(clip), conversation.hear(clip)
         display.console.print(f"user    {result.text}  ({row.extra['english']})", style="bold")
         display.console.print(
             f"        {display.meaning(result)}  [{result.engine}, confidence {result.confidence:.2f}]"
