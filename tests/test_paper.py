@@ -162,6 +162,12 @@ def test_evaluate_begins_with_the_paper_s_conditions(clip, tmp_path):
     assert list(metrics["context_share"]["clean"]) == ["all", "answer"]
 
 
+def test_given_lists_are_scored_in_the_paper_s_conditions_too(tmp_path):
+    rows = [{"text": "내일", "hypotheses": own} for own in (["내일", "매일"], ["?"], [])]
+    metrics = json.loads(damhwa("evaluate", write_rows(tmp_path / "t.jsonl", rows), "--paper", "--json").stdout)
+    assert metrics["paper_conditions"]["given"]["systems"]["model4"]["cer"]["value"] == 0.6667
+
+
 @pytest.mark.parametrize("folder", OLD_MODELS, ids=lambda path: path.name)
 def test_an_older_model_keeps_its_weights_in_the_built_in_windows(folder):
     weights, built_in = json.loads((folder / "model.json").read_bytes())["settings"]["model4"], read_settings(None)

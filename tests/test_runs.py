@@ -161,6 +161,14 @@ def test_the_steps_one_by_one_give_the_runs_corpus(unbroken, tmp_path):
     assert [(turn.text, turn.hypotheses) for turn in ours] == [(turn.text, turn.hypotheses) for turn in runs]
 
 
+def test_the_paper_s_conditions_add_stock_lists_to_the_training_turns_alone(unbroken, tmp_path):
+    work = shutil.copytree(unbroken[0] / "work", tmp_path / "out.jsonl.work")
+    sizes = ["--domain", "example", "--text", 600, "--whisper-turns", 0]
+    damhwa("corpus", "decode", unbroken[0] / "corpus.jsonl", *sizes, "--paper", "-o", work.with_suffix(""))
+    engines = {(turn.split, each.engine) for turn in read_turns(work.with_suffix("")) for each in turn.hypotheses or ()}
+    assert engines == {("train", "vosk"), ("train", "vosk-stock"), ("test", "vosk")}
+
+
 def test_training_takes_recordings_and_new_wording(unbroken, tmp_path):
     recording = next(turn for turn in read_turns(unbroken[0] / "corpus.jsonl") if turn.audio)
     rows = [

@@ -13,7 +13,7 @@ from damhwa.audio.reading import read
 from damhwa.runtime.errors import InputError, UsageError
 
 CONDITIONS = ("clean", "noise", "loud-noise", "room", "telephone")
-VARIED = ("clean",) * 10 + ("noise",) * 3 + ("loud-noise",) * 3 + ("room",) * 3 + ("telephone",)
+VARIED = ("clean",) * 13 + ("noise",) * 3 + ("room",) * 3 + ("telephone",)
 _DECIBELS = {"noise": (10, 30), "loud-noise": (0, 10)}
 _MOST_BACKGROUND_SECONDS = 120
 

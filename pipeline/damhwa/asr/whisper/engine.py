@@ -91,11 +91,11 @@ class Whisper:
         return new
 
     def _prompt(self, own: list[Hypothesis], biasing: Biasing) -> str:
-        """Whisper reads it as the talk so far, so the dialogue comes last."""
+        """A long one loses its beginning, so the user's names come last."""
         if not biasing.words and (own[0].score or 0) > -_WORTH_A_PROMPT:
             return ""
         words = ", ".join(biasing.words) + "." if biasing.words else ""
-        return " ".join(filter(None, [self._domain_prompt, words, biasing.prompt]))
+        return " ".join(filter(None, [self._domain_prompt, biasing.prompt, words]))
 
     def _with_suggestions(self, speech: EncodedSpeech, own: list[Hypothesis], biasing: Biasing) -> list[Hypothesis]:
         prompt = self._prompt(own, biasing)

@@ -27,9 +27,9 @@ class PaperConditions:
 
     def _by_model(self, row: Turn, hypotheses: Sequence[Hypothesis], context: Context) -> dict[str, Attempt]:
         models = (FIRST_CHOICE, *PAPER_MODELS)
-        if not hypotheses:
+        parser, heard = self.model.paper_parser, hypotheses and first_list(lists_by_family(hypotheses))
+        if not heard:
             return dict.fromkeys((*models, ORACLE), Attempt.of(row, Turn()))
-        parser, heard = self.model.paper_parser, first_list(lists_by_family(hypotheses))
         forms = [parser.form(each.text, context) for each in heard]
         attempts = [
             Attempt.of(row, Turn(text=each.text).meaning(form)) for each, form in zip(heard, forms, strict=True)
