@@ -82,7 +82,7 @@ def _summary(metrics: Metrics, kind: str) -> list[str]:
         sentences.append(f"On the same turns, the {name} is {', '.join(others)}.")
     if metrics["systems"][DISCOURSE][kind]["value"] is not None:
         share = metrics["context_share"][CLEAN][ALL]
-        sentences.append(_verdict("Beside the context-free ranker, it", share, (CONTEXT_FREE, DISCOURSE), kind))
+        sentences.append(_verdict("Against the context-free ranker, discourse", share, (CONTEXT_FREE, DISCOURSE), kind))
     return sentences
 
 
