@@ -14,13 +14,14 @@ from damhwa.core.context import Context
 from damhwa.core.turns import NO_CONCEPT, Entity, Hypothesis, SemanticForm
 from damhwa.korean.morphemes import analyse
 from damhwa.korean.pronunciation import sounds
-from damhwa.korean.text import letters, spoken
+from damhwa.korean.text import letters
 from damhwa.rerank.candidates import EARLIER, OTHER, REPAIRED, Candidate, Lists, first_list, kind_of, own_texts
 from damhwa.rerank.close_calls import OWN_SUBJECT, close_calls, keeps_new_words
 from damhwa.rerank.paper import TERMS
 from damhwa.runtime.numerics import log_softmax
 from damhwa.slu.names import Names
 from damhwa.slu.parser import Parse, SemanticParser
+from damhwa.slu.utterance import Utterance
 from damhwa.slu.values import RESOLVERS, has_value
 
 _SCALES = {name: engine.scale for name, engine in ENGINES.items() if engine.scale}
@@ -138,10 +139,6 @@ def _by_prompt(scored: Sequence[Hypothesis], candidates: Sequence[Candidate]) ->
     }
 
 
-def _bare(text: str) -> str:
-    return spoken(text).replace(" ", "")
-
-
 def _pairs_of_letters(text: str) -> set[str]:
     return {text[at : at + 2] for at in range(len(text) - 1)}
 
@@ -160,7 +157,7 @@ class FeatureExtractor:
     def _is_known(self, entity: Entity, names: Names) -> bool:
         if (kind := self.kinds.get(entity.type)) in RESOLVERS:
             return has_value(kind, entity.text)
-        name = _bare(entity.text)
+        name = Utterance(entity.text).letters
         return self.parser.knows(name) or name in names.dictionary.types
 
     def paper_terms(self, form: SemanticForm, context: Context, names: Names) -> tuple[float, float, float]:
@@ -175,7 +172,7 @@ class FeatureExtractor:
         return {
             "valid values": sum(values),
             "invalid values": len(values) - sum(values),
-            "listed entities": sum(_bare(each.text) in names.dictionary.types for each in others),
+            "listed entities": sum(Utterance(each.text).letters in names.dictionary.types for each in others),
             "known names": sum(known),
             "unknown names": len(known) - sum(known),
             "mentioned entities": sum(entity.key[1] in mentioned for entity in entities),
@@ -208,7 +205,7 @@ class FeatureExtractor:
         recent = _pairs_of_letters(letters(context.prompt)).union(*map(_pairs_of_letters, mentioned))
         features = np.zeros((len(candidates), len(FEATURES)))
         for row, (candidate, parse) in enumerate(zip(candidates, parses, strict=True)):
-            said = _bare(candidate.text)
+            said = Utterance(candidate.text).letters
             listed = {at for _, start, end in names.dictionary.matches(said) for at in range(start, end)}
             own = self._entities(parse.form.entities, names, mentioned, context.asked_field) | {
                 **dict(zip(TERMS, self.paper_terms(parse.form, context, names), strict=True)),
